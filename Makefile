@@ -1,0 +1,41 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+BUILD_INPUTS := pyproject.toml CMakeLists.txt $(wildcard native/*)
+
+.PHONY: install demo test lint sanitize clean
+
+install: $(VENV)/installed
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sprague needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: $(BUILD_INPUTS) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[test]'
+	@$(BIN)/python -m compileall -q src  # as pip does for a wheel: compiling would double start-up
+	@touch $@
+
+$(VENV)/linters: $(VENV)/installed
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[lint]'
+	@touch $@
+
+demo: install
+	$(BIN)/sprague solve array:1e9 2 3 40 --count
+	$(BIN)/sprague solve number 3 5 7
+	$(BIN)/sprague solve number 10^30 10^31
+
+test: install
+	$(BIN)/python -m pytest -q
+
+lint: $(VENV)/linters
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+sanitize: install
+	.ci/sanitize $(BIN)/python
+
+clean:
+	rm -rf $(VENV) build dist

@@ -1,0 +1,56 @@
+"""Solve impartial games from their rules: who wins, by which move, and why.
+
+The names in ``__all__`` are the public interface; every submodule is private.
+
+>>> import sprague as sg
+>>> sg.load("wythoff").outcome((3, 5))
+<Outcome.P: 'P'>
+"""
+
+from typing import TYPE_CHECKING
+
+from sprague.core.answers import Basis, Move, Outcome, Solution
+from sprague.core.errors import CycleError, InputError, LimitError, RuleError, SpragueError
+from sprague.core.game import Game
+from sprague.core.limits import limits
+from sprague.core.positions import Sum
+
+# These load on first use: start-up is most of the time that a small command takes.
+_HOMES = {
+    "game": "sprague.games.from_rule",
+    "load": "sprague.games.loading",
+}
+
+if TYPE_CHECKING:
+    from sprague.games.from_rule import game
+    from sprague.games.loading import load
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'sprague' has no attribute {name!r}")
+        globals()[name] = getattr(__import__(_HOMES[name], fromlist=[name]), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})
+
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Basis",
+    "CycleError",
+    "Game",
+    "InputError",
+    "LimitError",
+    "Move",
+    "Outcome",
+    "RuleError",
+    "Solution",
+    "SpragueError",
+    "Sum",
+    "game",
+    "limits",
+    "load",
+]

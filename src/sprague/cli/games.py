@@ -1,0 +1,22 @@
+"""sprague games"""
+
+import sys
+
+import click
+
+from sprague.cli.options import json_option, print_json
+from sprague.games.catalogue import CATALOGUE
+
+
+@click.command()
+@json_option
+def games(as_json: bool) -> None:
+    """List the games that have names."""
+    entries = CATALOGUE.values()
+    if as_json:
+        keys = ("name", "spec", "rules", "example")
+        print_json([{key: getattr(entry, key) for key in keys} for entry in entries], sys.stdout)
+        return
+    width = max(len(entry.spec) for entry in entries)
+    for entry in entries:
+        print(f"{entry.spec:{width}}  {entry.rules}\n{'':{width}}  sprague solve {entry.example}")

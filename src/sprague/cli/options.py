@@ -1,0 +1,83 @@
+"""Options and arguments that several commands share."""
+
+import contextlib
+import functools
+import re
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any, TextIO, TypeAlias
+
+import click
+
+from sprague.cli.progress import showing_progress
+from sprague.core.errors import InputError, located, suggestion
+from sprague.core.limits import limits
+from sprague.core.notation import is_literal, parse_literal
+from sprague.core.numbers import parse_number, quoted
+from sprague.games.loading import load
+
+Command: TypeAlias = Callable[..., Any]
+
+# Lets -3 through to the command, which can then say that a pile is negative.
+NUMBER_ARGUMENTS = {"ignore_unknown_options": True}
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+
+def within_limits(command: Command) -> Command:
+    """Add the limits' options, show progress, and pass the stream for results as `out`."""
+
+    @click.option("--memory", metavar="SIZE", help="Memory budget, such as 8GB.  [default: 2GB]")
+    @click.option("--seconds", type=float, help="Give up after this long.")
+    @click.option("--threads", type=int, help="Threads to use.  [default: all cores]")
+    @functools.wraps(command)
+    def limited(memory: str | None, seconds: float | None, threads: int | None, **rest: Any) -> Any:
+        out = sys.stdout
+        with (
+            limits(memory=memory, seconds=seconds, threads=threads),
+            showing_progress(out) as results,
+            contextlib.redirect_stdout(sys.stderr),  # a rule's own prints are not results
+        ):
+            return command(out=results, **rest)
+
+    return limited
+
+
+def with_game(command: Command) -> Command:
+    """Add GAME and its options, and pass the loaded game as `game`."""
+
+    @click.argument("spec", metavar="GAME")
+    @click.option("--misere", is_flag=True, help="Who cannot move wins.")
+    @click.option("--param", "params", multiple=True, metavar="NAME=VALUE", help="For a rule file.")
+    @functools.wraps(command)
+    def loaded(spec: str, misere: bool, params: tuple[str, ...], **rest: Any) -> Any:
+        _reject_unknown_options([spec, *rest.get("words", ())])
+        return command(game=load(spec, misere=misere, **dict(map(_read_param, params))), **rest)
+
+    return loaded
+
+
+def _reject_unknown_options(words: Iterable[str]) -> None:
+    for word in words:
+        if re.match(r"--|-[a-zA-Z]", word):
+            context = click.get_current_context()
+            known = [name for param in context.command.params for name in param.opts]
+            raise click.UsageError(f"No such option: {word}.{suggestion(word, known)}", context)
+
+
+def _read_param(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not (equals and name.isidentifier()) or name in ("misere", "loopy", "where", "rule", "spec"):
+        raise InputError(f"--param takes NAME=VALUE for the rule, as in k=3, not {quoted(text)}")
+    with located(f"--param {name}"):
+        if is_literal(value) or value in ("True", "False", "None"):
+            return name, parse_literal(value)
+        if "," in value:
+            return name, tuple(parse_number(word) for word in value.rstrip(",").split(","))
+        return name, value if value.isidentifier() else parse_number(value)
+
+
+def print_json(value: Any, out: TextIO) -> None:
+    import json
+
+    print(json.dumps(value), file=out)

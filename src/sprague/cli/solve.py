@@ -1,0 +1,116 @@
+"""sprague solve"""
+
+import itertools
+import re
+import sys
+from typing import NamedTuple, TextIO
+
+import click
+
+from sprague.cli.options import (
+    NUMBER_ARGUMENTS,
+    json_option,
+    print_json,
+    with_game,
+    within_limits,
+)
+from sprague.core.errors import located
+from sprague.core.game import Game
+from sprague.core.numbers import grouping_error, to_ascii
+from sprague.core.positions import Position
+from sprague.core.textfile import source_name
+from sprague.show import solutions
+
+
+class _Report(NamedTuple):
+    game: Game
+    out: TextIO
+    as_json: bool
+    counting: bool
+    most_moves: int | None
+    in_full: bool
+
+    def print(self, position: Position, line: int | None = None) -> None:
+        game, in_full = self.game, self.in_full
+        solution = game.solve(position)
+        count = game.count_winning_moves(position) if self.counting else None
+        moves = list(itertools.islice(game.winning_moves(position), self.most_moves or 0))
+        if self.as_json:
+            record = {"game": game.name} | solutions.solution_json(solution, in_full=in_full)
+            if line is not None:
+                record["line"] = line
+            if count is not None:
+                record["winning_move_count"] = count
+            if self.most_moves is not None:
+                record["winning_moves"] = [solutions.move_json(m, in_full=in_full) for m in moves]
+            print_json(record, self.out)
+            return
+        if line is None:
+            lines = solutions.solution_lines(game, solution, in_full=in_full)
+            lines += [f"Winning moves: {count}"] * (count is not None)
+        else:
+            lines = [solutions.solution_line(game, solution, in_full=in_full)]
+            lines[0] += f"; winning moves: {count}" * (count is not None)
+        lines += [f"  - {solutions.move_text(game, move, in_full=in_full)}" for move in moves]
+        print("\n".join(lines), file=self.out)
+
+
+@click.command(context_settings=NUMBER_ARGUMENTS)
+@within_limits
+@with_game
+@click.argument("words", metavar="POSITION", nargs=-1)
+@click.option("--from", "path", metavar="FILE", help="One position a line; - is standard input.")
+@click.option("--count", is_flag=True, help="Count the winning moves.")
+@click.option(
+    "--moves", type=click.IntRange(0, 10**6), metavar="N", help="List up to N winning moves."
+)
+@click.option("--full", is_flag=True, help="List every cell that a move leaves, however many.")
+@json_option
+def solve(
+    game: Game,
+    words: tuple[str, ...],
+    path: str | None,
+    count: bool,
+    moves: int | None,
+    full: bool,
+    as_json: bool,
+    out: TextIO,
+) -> None:
+    """Say who wins a position, why, and what to play.
+
+    GAME is a name from `sprague games`, or a rule file. Spaces or commas separate piles, and a +
+    that stands alone joins independent parts. Numbers may be written 1e9, 10^9 or 10**18+3.
+
+    \b
+      sprague solve array:1e9 2 3 40
+      sprague solve wythoff 3 5 + 4 7
+      sprague solve rules.py:lasker 19
+    """
+    if bool(words) == (path is not None):
+        raise click.UsageError("Give either a position, as in `3 5 6`, or --from FILE.")
+    report = _Report(game, out, as_json, count, moves, full)
+    if path is None:
+        for word in words:
+            _check_commas(game, to_ascii(word))
+        report.print(game.parse(" ".join(words)))
+        return
+    from sprague.games.position_file import read_positions
+
+    found = read_positions(game, path)
+    for line in found.headings:
+        print(f"sprague: {source_name(path)}, line {line} is taken as a heading", file=sys.stderr)
+    for line, position in found.positions:
+        with located(f"{source_name(path)}, line {line}"):
+            report.print(position, line)
+
+
+def _check_commas(game: Game, word: str) -> None:
+    """Outside a CSV file, 12,345 is more likely one number than two; 100,200 may be either."""
+    if not re.fullmatch(r"[1-9][0-9]{0,2}(,[1-9][0-9]{2})+", word):
+        return
+    groups = word.split(",")
+    if len(groups) == game._ruleset.pile_count:
+        return
+    if len(groups[0]) < 3:
+        raise grouping_error(word)
+    print(f"sprague: {word} is taken as {len(groups)} numbers", file=sys.stderr)

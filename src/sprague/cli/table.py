@@ -1,0 +1,100 @@
+"""sprague table"""
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable
+from typing import BinaryIO, TextIO
+
+import click
+
+from sprague.cli.options import NUMBER_ARGUMENTS, json_option, print_json, with_game, within_limits
+from sprague.core.game import Game
+from sprague.core.notation import parse_numbers
+from sprague.core.numbers import to_ascii
+from sprague.core.positions import IntArray, Shape
+
+_FORMATS = ("text", "csv", "json", "npy", "bfile")
+_BY_EXTENSION = {".csv": "csv", ".json": "json", ".npy": "npy", ".b": "bfile", ".txt": "text"}
+
+
+@click.command(context_settings=NUMBER_ARGUMENTS)
+@within_limits
+@with_game
+@click.argument("words", metavar="SHAPE", nargs=-1, required=True)
+@click.option("--losing", is_flag=True, help="List the losing positions instead.")
+@click.option("--output", "-o", "path", metavar="FILE", help="Write to this file.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(_FORMATS),
+    help="By default from the file's name: .csv, .json, .npy, or b123456.txt for a b-file.",
+)
+@json_option
+def table(
+    game: Game,
+    words: tuple[str, ...],
+    losing: bool,
+    path: str | None,
+    form: str | None,
+    as_json: bool,
+    out: TextIO,
+) -> None:
+    """Tabulate Grundy values over a box.
+
+    SHAPE gives each side's length, and piles count from 0: 8x8 is the piles 0 to 7.
+
+    \b
+      sprague table wythoff 8x8
+      sprague table rules.py 1e4 --output values.npy
+    """
+    from sprague.show.output_file import replacing
+
+    shape = parse_numbers(re.sub("\\s*[xX\u00d7]\\s*", ",", to_ascii(" ".join(words))), "a side")
+    path = None if path == "-" else path
+    if as_json and form not in (None, "json") and path is None:
+        raise click.UsageError(f"--json and --format {form} both claim standard output.")
+    form = form or _format_for(path, as_json)
+    if form == "npy" and path is None:
+        raise click.UsageError("The npy format is binary; name a file with --output.")
+    # The file is opened first, so that a bad path does not cost the computation.
+    with contextlib.nullcontext() if path is None else replacing(path) as file:
+        array = game.losing(shape) if losing else game.table(shape)
+        if file is None:
+            out.writelines(_pieces(game, shape, array, losing, form))
+        elif form == "npy":
+            _save_npy(file, array)
+        else:
+            file.writelines(piece.encode() for piece in _pieces(game, shape, array, losing, form))
+    if as_json and path is not None:
+        print_json({"game": game.name, "shape": shape, "output": path, "format": form}, out)
+
+
+def _format_for(path: str | None, as_json: bool) -> str:
+    name = os.path.basename(path or "").lower()
+    if re.fullmatch(r"b[0-9]{6}\.txt", name):
+        return "bfile"
+    extension = os.path.splitext(name)[1]
+    if extension and extension not in _BY_EXTENSION:
+        raise click.UsageError(f"{extension} names no format; choose one with --format.")
+    return _BY_EXTENSION.get(extension, "json" if as_json else "text")
+
+
+def _save_npy(file: BinaryIO, array: IntArray) -> None:
+    import numpy as np
+
+    np.save(file, array, allow_pickle=False)
+
+
+def _pieces(game: Game, shape: Shape, array: IntArray, losing: bool, form: str) -> Iterable[str]:
+    from sprague.show import tables
+
+    if form == "json":
+        header = {"game": game.name, "shape": shape}
+        return tables.array_json(header, "losing" if losing else "values", array)
+    of_values, of_positions = {
+        "text": (tables.table_text, tables.positions_text),
+        "csv": (tables.table_csv, tables.positions_csv),
+        "bfile": (tables.table_b_file, tables.positions_b_file),
+    }[form]
+    return (f"{line}\n" for line in (of_positions(array) if losing else of_values(array)))

@@ -1,0 +1,1 @@
+"""Games, positions, answers, limits and errors: what every other layer speaks."""

@@ -1,0 +1,124 @@
+"""What questions about a game return."""
+
+from collections.abc import Callable, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from sprague.core.positions import Position, source_text
+
+
+class Outcome(StrEnum):
+    """Who wins under perfect play: ``P`` the mover loses, ``N`` the mover wins, ``D`` a draw.
+
+    >>> Outcome.N == "N"
+    True
+    """
+
+    P = "P"
+    N = "N"
+    D = "D"
+
+
+class Basis(StrEnum):
+    """Why an answer can be trusted.
+
+    ``computed``: every position that matters was evaluated. ``proved``: by a theorem or the
+    prover. ``conjectured``: it fits the data.
+
+    >>> str(Basis.PROVED)
+    'proved'
+    """
+
+    COMPUTED = "computed"
+    PROVED = "proved"
+    CONJECTURED = "conjectured"
+
+
+class Wording(NamedTuple):
+    """A move in its game's own terms."""
+
+    text: str
+    details: Mapping[str, int] = {}
+
+
+class Move:
+    """A move that a game has found. ``str(move)`` says it in the game's own words.
+
+    >>> import sprague as sg
+    >>> move = next(sg.load("wythoff").winning_moves((4, 6)))
+    >>> move.to, str(move)
+    ((3, 5), 'take 1 from both piles')
+    """
+
+    __slots__ = ("_to", "_wording")
+
+    def __init__(self, to: Position, wording: Callable[[], Wording]) -> None:
+        self._to = to
+        self._wording = wording
+
+    @property
+    def to(self) -> Position:
+        """The whole position after the move."""
+        return self._to
+
+    @property
+    def details(self) -> dict[str, int]:
+        """The numbers that name the move, where its game has such: ``x`` and ``k`` for `array`."""
+        return dict(self._wording().details)
+
+    def __str__(self) -> str:
+        return self._wording().text
+
+    def __repr__(self) -> str:
+        return f"<Move to {source_text(self._to)}: {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Move):
+            return NotImplemented
+        return bool(self._to == other._to) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+
+class Grounds(NamedTuple):
+    """What an answer rests on."""
+
+    basis: Basis
+    reason: str
+
+
+class Solution:
+    """All that `Game.solve` says about one position.
+
+    ``grundy`` is None where the value is undefined or much dearer than the outcome.
+    ``winning_move`` is None if there is none. ``reason`` is a few plain sentences.
+
+    >>> import sprague as sg
+    >>> solution = sg.load("number").solve((3, 5, 6))
+    >>> str(solution.outcome), solution.grundy, solution.winning_move, str(solution.basis)
+    ('P', 0, None, 'proved')
+    """
+
+    __slots__ = ("basis", "grundy", "outcome", "position", "reason", "winning_move")
+
+    def __init__(
+        self,
+        position: Position,
+        outcome: Outcome,
+        grundy: int | None,
+        winning_move: Move | None,
+        grounds: Grounds,
+    ) -> None:
+        self.position = position
+        self.outcome = outcome
+        self.grundy = grundy
+        self.winning_move = winning_move
+        self.basis = grounds.basis
+        self.reason = grounds.reason
+
+    def __repr__(self) -> str:
+        return (
+            f"<Solution {self.outcome}, grundy={source_text(self.grundy)}, "
+            f"winning_move={self.winning_move!r}, {self.basis}>"
+        )

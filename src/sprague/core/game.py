@@ -1,0 +1,174 @@
+"""The object that answers questions about a game."""
+
+from collections.abc import Iterable, Iterator
+
+from sprague.core.answers import Move, Outcome, Solution, Wording
+from sprague.core.play import Play, Step, steps
+from sprague.core.positions import (
+    IntArray,
+    Position,
+    Shape,
+    parts_of,
+    read_shape,
+    replace_part,
+)
+
+
+class Game:
+    """An impartial game. Get one from `sprague.game` or `sprague.load`.
+
+    Every method that takes a position also takes a `Sum`. A game remembers what it has
+    computed. The costs below are those of the plain search, with M the number of moves among
+    the positions that can be reached; `explain` says when a faster method is used.
+
+    >>> import sprague as sg
+    >>> nim = sg.load("nim")
+    >>> nim.grundy(sg.Sum(3, 4, 5))
+    2
+    """
+
+    def __init__(self, play: Play) -> None:
+        self._play = play
+        self._ruleset = play.ruleset
+
+    @property
+    def name(self) -> str:
+        """The rule's name, or the game's name in the catalogue."""
+        return self._ruleset.name
+
+    @property
+    def misere(self) -> bool:
+        """Whether the player who cannot move wins."""
+        return self._play.misere
+
+    @property
+    def loopy(self) -> bool:
+        """Whether play may go round in a cycle, which is a draw."""
+        return self._play.loopy
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}{', misère' * self.misere}{', loopy' * self.loopy}>"
+
+    def options(self, position: Position) -> Iterator[Position]:
+        """The whole position after each move, lazily: part by part, in the rule's order.
+
+        >>> import sprague as sg
+        >>> list(sg.load("nim").options(sg.Sum(1, 2)))
+        [Sum(0, 2), Sum(1, 0), Sum(1, 1)]
+        """
+        position = self._ruleset.read_whole(position)
+        return (replace_part(position, *step) for step in steps(self._ruleset, position))
+
+    def grundy(self, position: Position) -> int:
+        """The least value that no option has; for a sum, the XOR of its parts' values.
+
+        Normal play only. O(M). Source: Sprague (1935) and Grundy (1939).
+
+        >>> import sprague as sg
+        >>> sg.load("wythoff").grundy((12, 8))
+        18
+        """
+        return self._play.grundy(self._ruleset.read_whole(position))
+
+    def outcome(self, position: Position) -> Outcome:
+        """Who wins: ``N`` the player to move, ``P`` the other, ``D`` neither.
+
+        O(M). Under misère play, M counts the moves of the whole sum.
+
+        >>> import sprague as sg
+        >>> sg.load("nim", misere=True).outcome(sg.Sum(1, 1))
+        <Outcome.N: 'N'>
+        """
+        return self._play.outcome(self._ruleset.read_whole(position))
+
+    def winning_moves(self, position: Position) -> Iterator[Move]:
+        """The moves to a losing position, lazily.
+
+        Parts come from left to right, and a part's moves in the rule's order. Under normal play
+        the parts whose value must fall come before the others. Each option that a rule yields
+        is one move, even if it equals another. O(M), and then the moves of the position itself.
+
+        >>> import sprague as sg
+        >>> [move.to for move in sg.load("nim").winning_moves(sg.Sum(3, 5, 7))]
+        [Sum(2, 5, 7), Sum(3, 4, 7), Sum(3, 5, 6)]
+        """
+        position = self._ruleset.read_whole(position)
+        return (self._move(position, step) for step in self._play.winning_steps(position))
+
+    def count_winning_moves(self, position: Position) -> int:
+        """How many moves `winning_moves` gives. The catalogue's games count without listing.
+
+        >>> import sprague as sg
+        >>> sg.load("array:1000").count_winning_moves({500, 501})
+        1
+        """
+        return self._play.count_winning_steps(self._ruleset.read_whole(position))
+
+    def solve(self, position: Position) -> Solution:
+        """The outcome, the value, the first winning move and the reason, as `sprague solve` has.
+
+        >>> import sprague as sg
+        >>> print(sg.load("nim").solve(sg.Sum(3, 4, 5)).reason)
+        The parts have the values 3, 4 and 5, whose XOR is 2.
+        """
+        position = self._ruleset.read_whole(position)
+        outcome = self._play.outcome(position)
+        move = next(self.winning_moves(position), None) if outcome is Outcome.N else None
+        grundy = self._play.cheap_grundy(position)
+        return Solution(position, outcome, grundy, move, self._play.grounds(position))
+
+    def table(self, shape: int | Iterable[int]) -> IntArray:
+        """The Grundy values over a box, as a NumPy array of signed integers.
+
+        One side means heaps from 0; several mean tuples of piles. A position that is not legal
+        has -1. Normal play only, and within the memory budget. O(M).
+
+        >>> import sprague as sg
+        >>> sg.load("wythoff").table((3, 4)).tolist()
+        [[0, 1, 2, 3], [1, 2, 0, 4], [2, 0, 1, 5]]
+        """
+        return self._play.table(self._box(shape))
+
+    def losing(self, shape: int | Iterable[int]) -> IntArray:
+        """The losing positions in a box, one a row in lexicographic order, as `numpy.argwhere`.
+
+        O(M) at most; the faster engines build no table.
+
+        >>> import sprague as sg
+        >>> sg.load("wythoff").losing((4, 6)).tolist()
+        [[0, 0], [1, 2], [2, 1], [3, 5]]
+        """
+        return self._play.losing(self._box(shape))
+
+    def parse(self, text: str) -> Position:
+        """The position that the command line means by this text.
+
+        >>> import sprague as sg
+        >>> sg.load("wythoff").parse("3 5 + 1e3,7")
+        Sum((3, 5), (1000, 7))
+        """
+        return self._ruleset.parse(text)
+
+    def explain(self) -> str:
+        """Which method answers questions about this game, in plain words.
+
+        >>> import sprague as sg
+        >>> print(sg.load("nim").explain())
+        Bouton's theorem: the value is the XOR of the piles.
+        """
+        return self._play.explain()
+
+    def _box(self, shape: int | Iterable[int]) -> Shape:
+        sides = read_shape(shape)
+        self._ruleset.check_shape(sides)
+        return sides
+
+    def _move(self, position: Position, step: Step) -> Move:
+        def wording() -> Wording:
+            (index, option), parts = step, parts_of(position)
+            said = self._ruleset.wording(parts[index], option)
+            if len(parts) == 1:
+                return said
+            return said._replace(text=f"in part {index + 1}, {said.text}")
+
+        return Move(replace_part(position, *step), wording)

@@ -1,0 +1,133 @@
+"""Budgets of memory, time and threads, and the pulse by which long work obeys them."""
+
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple, TypeAlias
+
+from sprague.core.digits import rounded
+from sprague.core.errors import InputError, LimitError
+
+DEFAULT_MEMORY = 2 * 10**9
+MAX_THREADS = 1024
+_UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
+
+Listener: TypeAlias = Callable[[str, float | None, str], None]
+
+
+class Limits(NamedTuple):
+    memory: int = DEFAULT_MEMORY
+    seconds: float | None = None
+    deadline: float | None = None
+    threads: int | None = None
+
+
+_limits: ContextVar[Limits] = ContextVar("limits", default=Limits())  # noqa: B039 (immutable)
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def limits(
+    *, memory: int | str | None = None, seconds: float | None = None, threads: int | None = None
+) -> Iterator[None]:
+    """Set the limits for the questions asked inside a ``with`` block.
+
+    ``memory`` is the budget for one table or search, in bytes or as text such as ``"8GB"``
+    (default 2 GB). ``seconds`` counts from the start of the block (default: no limit); with it,
+    a search that looks hopeless is tried anyway. ``threads`` defaults to every available core.
+    Work past a limit raises `LimitError`.
+
+    >>> import sprague as sg
+    >>> with sg.limits(memory="1MB"):
+    ...     sg.load("nim").table(10**6)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    sprague.core.errors.LimitError: a table of 1,000,000 positions needs about 4 MB, ...
+    """
+    chosen = _limits.get()
+    if memory is not None:
+        chosen = chosen._replace(memory=_read_memory(memory))
+    if seconds is not None:
+        if not (isinstance(seconds, int | float) and seconds > 0):
+            raise InputError(f"the time limit must be a positive number of seconds: {seconds!r}")
+        deadline = time.monotonic() + seconds
+        if chosen.deadline is None or deadline < chosen.deadline:
+            chosen = chosen._replace(seconds=seconds, deadline=deadline)
+    if threads is not None:
+        if not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
+            raise InputError(f"threads must be from 1 to {MAX_THREADS}: {threads!r}")
+        chosen = chosen._replace(threads=threads)
+    token = _limits.set(chosen)
+    try:
+        yield
+    finally:
+        _limits.reset(token)
+
+
+def current_limits() -> Limits:
+    return _limits.get()
+
+
+def thread_count() -> int:
+    if chosen := _limits.get().threads:
+        return chosen
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _read_memory(memory: int | str) -> int:
+    if isinstance(memory, int) and memory > 0:
+        return memory
+    found = re.fullmatch(r"(\d{1,20}(?:\.\d+)?) ?([kmgt]?)(i?)b?", str(memory).strip().lower())
+    if not found or not float(found[1]):
+        raise InputError(f"{memory!r} is not an amount of memory; write one like 500MB or 8GB")
+    unit: int = (1024 if found[3] else 1000) ** " kmgt".index(found[2] or " ")
+    return int(float(found[1]) * unit)
+
+
+def memory_text(size: int) -> str:
+    for power, unit in enumerate(_UNITS):
+        if size < 999 * 1000**power:
+            return f"{size / 1000**power:.3g} {unit}"
+    return f"{rounded(size)} bytes"
+
+
+def fits_memory(size: int) -> bool:
+    return size <= _limits.get().memory
+
+
+def require_memory(size: int, what: str) -> None:
+    if not fits_memory(size):
+        raise LimitError(
+            f"{what} needs about {memory_text(size)}, over the memory budget of "
+            f"{memory_text(_limits.get().memory)}. Raise it with --memory or sg.limits(memory=...)"
+        )
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    """Send the progress of work inside the block to listener(what, fraction, detail)."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+class Pulse:
+    """Long work calls this many times a second, to meet the time limit and show progress."""
+
+    def __init__(self, what: str) -> None:
+        self.what = what
+
+    def __call__(self, fraction: float | None = None, detail: str = "") -> None:
+        chosen = _limits.get()
+        if chosen.deadline is not None and time.monotonic() > chosen.deadline:
+            reached = detail if fraction is None else f"{fraction:.0%} done"
+            raise LimitError(
+                f"{self.what} passed the time limit of {chosen.seconds:g} s"
+                + (f" ({reached})" if reached else "")
+            )
+        if listener := _listener.get():
+            listener(self.what, fraction, detail)

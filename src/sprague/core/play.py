@@ -1,0 +1,71 @@
+"""A convention of play: how the parts of a position combine into a winner."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from sprague.core.answers import Grounds, Outcome
+from sprague.core.boxes import zeros_of
+from sprague.core.errors import InputError
+from sprague.core.positions import IntArray, Position, Shape, parts_of, replace_part
+from sprague.core.ruleset import Ruleset
+
+# The index of the part that moves, and its option.
+Step: TypeAlias = tuple[int, Position]
+
+
+def steps(ruleset: Ruleset, position: Position) -> Iterator[Step]:
+    for index, part in enumerate(parts_of(position)):
+        for option in ruleset.options(part):
+            yield index, option
+
+
+class Play(ABC):
+    """Its methods take whole positions, sums included."""
+
+    misere = False
+    loopy = False
+    bytes_per_position = 0
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
+
+    @abstractmethod
+    def outcome(self, position: Position) -> Outcome: ...
+
+    @abstractmethod
+    def grounds(self, position: Position) -> Grounds: ...
+
+    @abstractmethod
+    def explain(self) -> str: ...
+
+    def grundy(self, position: Position) -> int:
+        raise self._without_values()
+
+    def cheap_grundy(self, position: Position) -> int | None:
+        return None
+
+    def winning_steps(self, position: Position) -> Iterator[Step]:
+        if self.outcome(position) is Outcome.N:
+            for step in steps(self.ruleset, position):
+                if self.outcome(replace_part(position, *step)) is Outcome.P:
+                    yield step
+
+    def count_winning_steps(self, position: Position) -> int:
+        return sum(1 for _ in self.winning_steps(position))
+
+    def table(self, shape: Shape) -> IntArray:
+        raise self._without_values()
+
+    def losing(self, shape: Shape) -> IntArray:
+        def loses(part: Position) -> bool:
+            return self.outcome(part) is Outcome.P
+
+        return zeros_of(self.ruleset, shape, loses, self.bytes_per_position)
+
+    def _without_values(self) -> InputError:
+        kind = "misère play" if self.misere else "a game with cycles"
+        return InputError(
+            f"Grundy values do not decide {kind}. Ask for outcomes or for the losing positions "
+            "(game.losing, or table --losing)"
+        )

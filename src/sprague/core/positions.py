@@ -1,0 +1,117 @@
+"""Positions, and sums of them."""
+
+import operator
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
+
+from sprague.core.digits import brief, decimal
+from sprague.core.errors import InputError
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+# Any hashable value. Only a rule knows the shape of its positions.
+Position: TypeAlias = Any
+Piles: TypeAlias = tuple[int, ...]
+Shape: TypeAlias = tuple[int, ...]
+IntArray: TypeAlias = "NDArray[np.signedinteger[Any]]"
+
+
+class Sum:
+    """Independent parts: a move is made in exactly one of them.
+
+    A sum is valid as an option and wherever a position is asked for. Nested sums are
+    flattened, and the parts keep their order. ``Sum()`` has no moves.
+
+    >>> Sum(3, Sum(4, 7)).parts
+    (3, 4, 7)
+    """
+
+    __slots__ = ("_parts",)
+
+    def __init__(self, *parts: Position) -> None:
+        for part in parts:
+            if type(part) is Sum:
+                parts = tuple(leaf for branch in parts for leaf in parts_of(branch))
+                break
+        self._parts = parts
+
+    @property
+    def parts(self) -> tuple[Position, ...]:
+        """The parts, none of which is a sum."""
+        return self._parts
+
+    def __eq__(self, other: object) -> bool:
+        return self._parts == other._parts if type(other) is Sum else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((Sum, self._parts))
+
+    def __repr__(self) -> str:
+        return source_text(self)
+
+    def __reduce__(self) -> tuple[type["Sum"], tuple[Position, ...]]:
+        return Sum, self._parts
+
+
+def parts_of(position: Position) -> tuple[Position, ...]:
+    return position.parts if type(position) is Sum else (position,)
+
+
+def replace_part(position: Position, index: int, option: Position) -> Position:
+    """The whole position after the part at `index` has moved to `option`."""
+    if type(position) is not Sum:
+        return option
+    return Sum(*position.parts[:index], option, *position.parts[index + 1 :])
+
+
+def is_piles(position: Position) -> TypeGuard[Piles]:
+    return type(position) is tuple and all(type(pile) is int for pile in position)
+
+
+def as_piles(position: Position) -> Piles | None:
+    """One heap or several piles as a tuple; None for any other position."""
+    if type(position) is int:
+        return (position,)
+    return position if is_piles(position) else None
+
+
+def whole_number(value: Any, what: str) -> int:
+    """`value` as a Python int that is not negative. `what` names it, as in "a pile"."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        hint = " (floats are inexact: write 10**9, not 1e9)" if isinstance(value, float) else ""
+        raise InputError(f"{what} must be a whole number, not {short_text(value)}{hint}") from None
+    if number < 0:
+        raise InputError(f"{what} cannot be negative: {brief(number)}")
+    return number
+
+
+def read_shape(shape: int | Iterable[int]) -> Shape:
+    sides = tuple(shape) if isinstance(shape, Iterable) else (shape,)
+    if not 1 <= len(sides) <= 32:
+        raise InputError(f"a table has 1 to 32 sides, not {len(sides)}")
+    return tuple(whole_number(side, "a table's side") for side in sides)
+
+
+def source_text(position: Position, number_text: Any = decimal) -> str:
+    """`repr`, but for integers of any length."""
+    if type(position) is int:
+        return str(number_text(position))
+    if type(position) is Sum:
+        return f"Sum({', '.join(source_text(part, number_text) for part in position.parts)})"
+    if type(position) is tuple:
+        items = ", ".join(source_text(item, number_text) for item in position)
+        return f"({items},)" if len(position) == 1 else f"({items})"
+    return repr(position)
+
+
+def short_text(position: Position) -> str:
+    """A position cut to fit in a message."""
+    try:
+        text = source_text(position, brief)
+    except (RecursionError, ValueError):
+        return f"a large {type(position).__name__}"
+    return text if len(text) <= 120 else f"{text[:100]}...{text[-15:]}"

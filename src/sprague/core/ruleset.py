@@ -1,0 +1,91 @@
+"""A game's positions and moves, with no word on who wins."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from sprague.core.answers import Wording
+from sprague.core.digits import decimal
+from sprague.core.notation import (
+    is_literal,
+    listed,
+    parse_literal,
+    parse_numbers,
+    split_parts,
+    typed_text,
+)
+from sprague.core.positions import Piles, Position, Shape, Sum, is_piles, parts_of
+
+
+class Ruleset(ABC):
+    """Its methods take one part, never a sum, unless they say otherwise."""
+
+    name: str
+    number_noun = "a pile"
+    # How many numbers one part has, if that is fixed.
+    pile_count: int | None = None
+
+    @abstractmethod
+    def read(self, part: Position) -> Position:
+        """A user's value in the form that `options` takes; InputError if it is no position."""
+
+    @abstractmethod
+    def options(self, part: Position) -> Iterator[Position]:
+        """One option, which may be a sum, for each move."""
+
+    def from_numbers(self, numbers: Piles) -> Position:
+        """The position, maybe a sum, that these typed numbers mean."""
+        return numbers
+
+    def cell(self, index: Piles) -> Position | None:
+        """The position at an index of a table, or None if it is not legal."""
+        return index[0] if len(index) == 1 else index
+
+    def check_shape(self, shape: Shape) -> None:  # noqa: B027 (most games take any box)
+        """Raise InputError if the game has no table of this shape."""
+
+    def wording(self, part: Position, option: Position) -> Wording:
+        return Wording(_pile_move_text(part, option) or f"move to {self.text(option)}")
+
+    def part_text(self, part: Position) -> str:
+        return typed_text(part)
+
+    def parse_part(self, text: str) -> Position:
+        if is_literal(text):
+            return parse_literal(text)
+        return self.from_numbers(parse_numbers(text, self.number_noun))
+
+    def read_whole(self, position: Position) -> Position:
+        if type(position) is Sum:
+            return Sum(*map(self.read, position.parts))
+        return self.read(position)
+
+    def parse(self, text: str) -> Position:
+        parts = [self.parse_part(piece) for piece in split_parts(text)]
+        return self.read_whole(parts[0] if len(parts) == 1 else Sum(*parts))
+
+    def text(self, position: Position) -> str:
+        """A whole position as the command line takes it."""
+        return " + ".join(map(self.part_text, parts_of(position))) or "nothing"
+
+
+def _pile_move_text(part: Position, option: Position) -> str | None:
+    """Words for a move that only takes from piles or splits a heap."""
+    if type(part) is int:
+        heaps = parts_of(option)
+        if not is_piles(heaps) or min(heaps, default=0) < 0 or sum(heaps) > part:
+            return None
+        taken = f"take {decimal(part - sum(heaps))} from the heap of {decimal(part)}"
+        if len(heaps) <= 1:
+            return taken
+        if sum(heaps) == part:
+            return f"split the heap of {decimal(part)} into {listed(heaps)}"
+        return f"{taken}, leaving heaps of {listed(heaps)}"
+    if not (is_piles(part) and is_piles(option) and len(part) == len(option)):
+        return None
+    amounts = [before - after for before, after in zip(part, option, strict=True)]
+    if min(amounts, default=0) < 0 or not any(amounts):
+        return None
+    if len(amounts) > 1 and len(set(amounts)) == 1:
+        return f"take {decimal(amounts[0])} from {'both' if len(amounts) == 2 else 'all'} piles"
+    takes = [f"{decimal(take)} from pile {place}" for place, take in enumerate(amounts, 1) if take]
+    return f"take {listed(takes, most=len(takes))}"

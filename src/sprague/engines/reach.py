@@ -1,0 +1,57 @@
+"""An estimate of how many positions a search from some piles would reach.
+
+Nobody knows that in advance: n -> n // 2 is easy at 10^100, and n -> n - 1 is hopeless. A few
+short random walks show how finely each pile is divided by its options, and in how many
+independent directions play moves.
+"""
+
+import itertools
+import math
+import random
+
+from sprague.core.positions import Piles, Position, as_piles, parts_of
+from sprague.core.ruleset import Ruleset
+
+_WALKS = 6
+_STEPS = 12
+_OPTIONS = 24
+
+
+def sizes_reached(ruleset: Ruleset, root: Position) -> list[int]:
+    """About how many sizes play reaches in each independent direction; their product is all."""
+    start = as_piles(root)
+    if not start:
+        return []
+    sizes = [1] * len(start)
+    directions: list[Piles] = []
+    choose = random.Random(0).choice
+    for _ in range(_WALKS):
+        part, piles = root, start
+        for _ in range(_STEPS):
+            options = {
+                piece: found
+                for option in itertools.islice(ruleset.options(part), _OPTIONS)
+                for piece in parts_of(option)
+                if (found := as_piles(piece)) and len(found) == len(start)
+            }
+            if not options:
+                break
+            for place, column in enumerate(zip(piles, *options.values(), strict=True)):
+                gaps = sorted(b - a for a, b in itertools.pairwise(sorted(set(column))))
+                if gaps:
+                    sizes[place] = max(sizes[place], piles[place] // gaps[len(gaps) // 2] + 1)
+            for option in options.values():
+                _add_direction(directions, tuple(a - b for a, b in zip(piles, option, strict=True)))
+            part, piles = choose(list(options.items()))
+    return sorted(sizes, reverse=True)[: len(directions)]
+
+
+def _add_direction(directions: list[Piles], move: Piles) -> None:
+    """Keep `directions` a basis, in echelon form, of the moves seen."""
+    if len(directions) == len(move):
+        return
+    for known in directions:
+        lead = next(place for place, step in enumerate(known) if step)
+        move = tuple(a * known[lead] - b * move[lead] for a, b in zip(move, known, strict=True))
+    if common := math.gcd(*move):
+        directions.append(tuple(step // common for step in move))

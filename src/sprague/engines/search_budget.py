@@ -1,0 +1,110 @@
+"""Keeps a search within the limits, and gives up early on one that cannot fit them.
+
+A search gets a short trial, and only then is its size estimated. The estimate can refuse a
+question but never change an answer, and a time limit switches it off.
+"""
+
+import gc
+import itertools
+import math
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sprague.core.digits import rounded
+from sprague.core.errors import LimitError
+from sprague.core.limits import Pulse, current_limits, memory_text, require_memory
+from sprague.core.positions import Position, as_piles, short_text
+from sprague.core.ruleset import Ruleset
+
+MOVES_PER_CHECK = 2048
+BYTES_PER_POSITION = 160
+_BYTES_PER_ENTRY = 90
+_BYTES_PER_FRAME = 1000
+_TRIAL_SECONDS = 0.25
+_FAR_BELOW_ZERO = -2000
+# With several piles the estimate is rough, so it must miss the budget by this factor.
+_DOUBT_WITH_SEVERAL_PILES = 10
+_ADVICE = "To try anyway, set a time limit with --seconds or sg.limits(seconds=...)"
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A search frees no cycles, and scanning a deep stack for them quadruples its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class SearchBudget:
+    """`known` holds what the search keeps; `met` the parts it has met, if those differ."""
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        root: Position,
+        known: dict[Position, Any],
+        met: dict[Position, Any] | None = None,
+    ) -> None:
+        self.moves_left = MOVES_PER_CHECK
+        self._ruleset = ruleset
+        self._root = root
+        self._known = known
+        self._met = met
+        self._trial_end = time.monotonic() + _TRIAL_SECONDS
+        self._estimated = False
+
+    def check(self, path: dict[Position, Any], extra_bytes: int = 0) -> None:
+        count = len(self._known) + len(path)
+        Pulse("the search")(detail=f"{count:,} positions")
+        latest = _latest(self._known) + _latest(path)
+        each = _BYTES_PER_ENTRY + sum(map(_size, latest)) // max(len(latest), 1)
+        used = count * each + len(path) * _BYTES_PER_FRAME + extra_bytes
+        require_memory(used, f"the search from {short_text(self._root)}, at {count:,} positions,")
+        if current_limits().seconds is None and time.monotonic() > self._trial_end:
+            self._refuse_endless_fall(latest if self._met is None else _latest(self._met))
+            if not self._estimated:
+                self._estimated = True
+                self._refuse_if_hopeless(used // max(count, 1))
+
+    def _refuse_endless_fall(self, latest: list[Position]) -> None:
+        if min(as_piles(self._root) or [-1]) < 0:
+            return
+        for part in latest:
+            if min(as_piles(part) or [0]) < _FAR_BELOW_ZERO:
+                raise LimitError(
+                    f"the search from {short_text(self._root)} has fallen to {short_text(part)}: "
+                    f"does the rule lack a check that piles stay at 0 or above? {_ADVICE}"
+                )
+
+    def _refuse_if_hopeless(self, bytes_each: int) -> None:
+        from sprague.engines.reach import sizes_reached
+
+        sizes, budget = sizes_reached(self._ruleset, self._root), current_limits().memory
+        positions = math.prod(sizes)
+        # With several piles, the stack's share of the memory shrinks as the search goes on.
+        needed = positions * (BYTES_PER_POSITION if len(sizes) > 1 else bytes_each)
+        if needed > budget * (_DOUBT_WITH_SEVERAL_PILES if len(sizes) > 1 else 1):
+            raise LimitError(
+                f"the search from {short_text(self._root)} would reach about "
+                f"{rounded(positions)} positions and need {memory_text(needed)}, "
+                f"over the memory budget of {memory_text(budget)}. "
+                f"Raise it with --memory or sg.limits(memory=...). {_ADVICE}"
+            )
+
+
+def _latest(entries: dict[Position, Any]) -> list[Position]:
+    return list(itertools.islice(reversed(entries), 3))
+
+
+def _size(position: Position) -> int:
+    """Bytes, counting one level of items, about half of which other positions share."""
+    items = position if isinstance(position, tuple | frozenset) else ()
+    fresh = (item for item in items if type(item) is not int or not -5 <= item <= 256)
+    return sys.getsizeof(position) + sum(map(sys.getsizeof, fresh)) // 2

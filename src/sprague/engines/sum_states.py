@@ -1,0 +1,50 @@
+"""Whole sums as single states, for play in which XOR does not apply.
+
+Neither the order of the parts nor a part without moves can affect play, so a state is the
+sorted tuple of the numbers given to its parts that have moves.
+"""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from sprague.core.positions import Position, Sum, parts_of
+from sprague.core.ruleset import Ruleset
+
+State: TypeAlias = tuple[int, ...]
+
+
+class SumStates:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset = ruleset
+        self._parts: list[Position] = []
+        # A part's number in a tuple of its own, or no number if it has no moves.
+        self.met: dict[Position, State] = {}
+
+    def state(self, position: Position) -> State:
+        if type(position) is Sum:
+            return tuple(sorted(number for part in position.parts for number in self.state(part)))
+        if position not in self.met:
+            if any(True for _ in self._ruleset.options(position)):
+                self._parts.append(position)
+                self.met[position] = (len(self._parts) - 1,)
+            else:
+                self.met[position] = ()
+        return self.met[position]
+
+    def position(self, state: State) -> Position:
+        parts = [self._parts[number] for number in state]
+        return parts[0] if len(parts) == 1 else Sum(*parts)
+
+    def successors(self, state: State) -> Iterator[State]:
+        for index, number in enumerate(state):
+            if index and number == state[index - 1]:
+                continue
+            rest = state[:index] + state[index + 1 :]
+            for option in self._ruleset.options(self._parts[number]):
+                yield tuple(sorted(rest + self.state(option))) if rest else self.state(option)
+
+
+def largest_part(position: Position) -> Position:
+    """The part that says most about the size of a search."""
+    parts = parts_of(position)
+    return max(parts) if parts and all(type(part) is int for part in parts) else position

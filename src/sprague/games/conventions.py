@@ -1,0 +1,19 @@
+"""The general method for each convention of play. Each loads only when chosen."""
+
+from sprague.core.game import Game
+from sprague.core.normal_play import NormalPlay
+from sprague.core.ruleset import Ruleset
+
+
+def searched(ruleset: Ruleset, *, misere: bool, loopy: bool = False) -> Game:
+    if loopy:
+        from sprague.engines.retrograde import Retrograde
+
+        return Game(Retrograde(ruleset, misere=misere))
+    if misere:
+        from sprague.engines.misere_search import MisereSearch
+
+        return Game(MisereSearch(ruleset))
+    from sprague.engines.search import PlainSearch
+
+    return Game(NormalPlay(PlainSearch(ruleset)))

@@ -1,0 +1,127 @@
+"""A ruleset made from a user's Python function."""
+
+import numbers
+import operator
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+from sprague.core.errors import InputError, RuleError, SpragueError
+from sprague.core.positions import Piles, Position, Sum, parts_of, short_text
+from sprague.core.ruleset import Ruleset
+
+Rule: TypeAlias = Callable[..., Iterable[Position]]
+Where: TypeAlias = Callable[[Position], object]
+
+
+class PythonRule(Ruleset):
+    def __init__(self, rule: Rule, where: Where | None, params: Mapping[str, Any]) -> None:
+        self.rule = rule
+        self.where = where
+        self.params = dict(params)
+        self.name = getattr(rule, "__name__", type(rule).__name__)
+
+    def read(self, part: Position) -> Position:
+        part = _with_plain_integers(part)
+        if not _is_hashable(part):
+            raise InputError(f"{short_text(part)} is not a position: {_hashing_advice(part)}")
+        if not self.is_legal(part):
+            raise InputError(f"{short_text(part)} is not a legal position of {self.name}")
+        return part
+
+    def is_legal(self, part: Position) -> bool:
+        try:
+            return self.where is None or bool(self.where(part))
+        except (Exception, SystemExit) as error:
+            raise self._failure(f"the `where` of {self.name}", part, error) from error
+
+    def options(self, part: Position) -> Iterator[Position]:
+        option = None
+        try:
+            options = self.rule(part, **self.params)
+            if not isinstance(options, Iterable):
+                raise RuleError(
+                    f"the rule {self.name} returned {short_text(options)} at position "
+                    f"{short_text(part)}; it must yield its options, or return a list of them",
+                    part,
+                )
+            for option in options:
+                if type(option) is not int:
+                    hash(option)
+                if self.where is None or all(map(self.is_legal, parts_of(option))):
+                    yield option
+        except (SpragueError, MemoryError):
+            raise
+        except (Exception, SystemExit) as error:
+            if not _is_hashable(option):
+                raise RuleError(
+                    f"the rule {self.name} gave the option {short_text(option)} at position "
+                    f"{short_text(part)}: {_hashing_advice(option)}",
+                    part,
+                ) from None
+            raise self._failure(f"the rule {self.name}", part, error) from error
+
+    def cell(self, index: Piles) -> Position | None:
+        position = super().cell(index)
+        return position if self.is_legal(position) else None
+
+    def from_numbers(self, numbers: Piles) -> Position:
+        """Piles or heaps? Only trying the rule can tell."""
+        if not numbers or self._first_option(numbers[0]) is None:
+            return numbers
+        if len(numbers) == 1:
+            return numbers[0]
+        return numbers if self._first_option(numbers) else Sum(*numbers)
+
+    def _first_option(self, position: Position) -> bool | None:
+        """Whether the position has a move; None if the rule does not take its type."""
+        try:
+            self.is_legal(position)
+            return any(True for _ in self.options(position))
+        except RuleError as error:
+            return None if isinstance(error.__cause__, TypeError | AttributeError) else False
+
+    def _failure(self, what: str, part: Position, error: BaseException) -> RuleError:
+        return RuleError(f"{what} failed at position {short_text(part)}: {blame(error)}", part)
+
+
+def blame(error: BaseException) -> str:
+    """The error, with the innermost line of the user's own code that led to it."""
+    import sysconfig
+
+    foreign = (
+        __file__.rpartition("games")[0],
+        sysconfig.get_path("stdlib"),
+        sysconfig.get_path("purelib"),
+        "<frozen",
+    )
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith(foreign)] or frames[1:]
+    summary = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if not own:
+        return summary
+    source = f": {own[-1].line}" if own[-1].line else ""
+    return f"{summary}\n  {own[-1].filename}, line {own[-1].lineno}{source}"
+
+
+def _with_plain_integers(part: Position) -> Position:
+    """NumPy's integers, as in a row of `losing`, would overflow inside a rule."""
+    if type(part) is tuple:
+        return tuple(item if type(item) is tuple else _with_plain_integers(item) for item in part)
+    if isinstance(part, numbers.Integral) and not isinstance(part, int):
+        return operator.index(part)
+    return part
+
+
+def _is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+def _hashing_advice(value: object) -> str:
+    if isinstance(value, list):
+        return "use a tuple for several piles, or sg.Sum for independent parts"
+    return "a position must be hashable, so use tuples and frozensets, not lists and sets"

@@ -1,0 +1,85 @@
+"""Games from a user's Python file: the only input that is ever run as code."""
+
+import contextlib
+import inspect
+import linecache
+import os
+import re
+import sys
+import types
+from collections.abc import Mapping
+from typing import Any
+
+from sprague.core.errors import InputError, RuleError, SpragueError, located, suggestion
+from sprague.core.game import Game
+from sprague.core.notation import listed
+from sprague.core.textfile import read_text
+from sprague.games.from_rule import game
+from sprague.games.python_rule import PythonRule, blame
+
+
+def load_rule_file(path: str, name: str | None, misere: bool, params: Mapping[str, Any]) -> Game:
+    module = _run(path)
+    with located(path):
+        found = _choose(module, path, name)
+        if not isinstance(found, Game):
+            return game(found, misere=misere, **params)
+        if not params and (found.misere or not misere):
+            return found
+        rule = found._ruleset
+        if not isinstance(rule, PythonRule):
+            raise InputError(f"{found.name} is from the catalogue, so set its options in the file")
+        return game(
+            rule.rule,
+            misere=misere or found.misere,
+            loopy=found.loopy,
+            where=rule.where,
+            **rule.params | dict(params),
+        )
+
+
+def _run(path: str) -> types.ModuleType:
+    source = read_text(path)
+    full_path = os.path.abspath(path)
+    # Tracebacks then show the text that ran, whatever its encoding. No time stamp: never stale.
+    lines = [f"{line}\n" for line in source.split("\n")]
+    linecache.cache[full_path] = (len(source), None, lines, full_path)
+    module = types.ModuleType("sprague_rules_" + re.sub(r"\W", "_", full_path))
+    module.__file__ = full_path
+    sys.modules[module.__name__] = module  # dataclasses and pickle look a module up by name
+    folder = os.path.dirname(full_path)
+    sys.path.insert(0, folder)  # as for a script: it may import its neighbours
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            exec(compile(source, full_path, "exec", dont_inherit=True), module.__dict__)
+    except SyntaxError as error:
+        raise RuleError(f"{error.filename}, line {error.lineno}: {error.msg}") from error
+    except (Exception, SystemExit) as error:
+        kind = type(error) if isinstance(error, SpragueError) else RuleError
+        raise kind(f"running {path} failed: {blame(error)}") from error
+    finally:
+        with contextlib.suppress(ValueError):
+            sys.path.remove(folder)
+    return module
+
+
+def _choose(module: types.ModuleType, path: str, name: str | None) -> Any:
+    members = vars(module)
+    games = [key for key, value in members.items() if isinstance(value, Game)]
+    functions = [
+        key
+        for key, value in members.items()
+        if inspect.isfunction(value) and value.__module__ == module.__name__ and key[0] != "_"
+    ]
+    generators = [key for key in functions if inspect.isgeneratorfunction(members[key])]
+    candidates = games or generators or functions
+    if name is not None:
+        if isinstance(members.get(name), Game) or callable(members.get(name)):
+            return members[name]
+        known = f" It has {listed(candidates)}." if candidates else ""
+        raise InputError(f"no game is called {name!r}.{suggestion(name, candidates) or known}")
+    if not candidates:
+        raise InputError("it holds no game; write a function that yields a position's options")
+    if len({id(members[key]) for key in candidates}) > 1:
+        raise InputError(f"it holds {listed(candidates)}; choose one, as in {path}:{candidates[0]}")
+    return members[candidates[0]]

@@ -1,0 +1,1 @@
+"""Answers and tables as text, JSON and files."""

@@ -1,0 +1,99 @@
+"""A solution as sentences and as JSON."""
+
+import itertools
+from collections.abc import Set
+from typing import Any
+
+from sprague.core.answers import Move, Outcome, Solution
+from sprague.core.digits import decimal, rounded
+from sprague.core.game import Game
+from sprague.core.limits import require_memory
+from sprague.core.positions import Position, Sum, parts_of, source_text
+from sprague.core.white_cells import WhiteCells
+
+_VERDICTS = {
+    Outcome.N: "The player to move wins.",
+    Outcome.P: "The player to move loses.",
+    Outcome.D: "It is a draw.",
+}
+_BYTES_PER_LISTED_CELL = 160
+_MOST_CHARACTERS_OF_CELLS = 200
+
+
+def position_json(position: Position, *, in_full: bool = False) -> Any:
+    """Tuples and sets become lists, and a sum becomes {"sum": [...]}."""
+    if type(position) is Sum:
+        return {"sum": [position_json(part, in_full=in_full) for part in position.parts]}
+    if isinstance(position, WhiteCells):
+        if in_full:
+            return list(_listed_cells(position))
+        flips = [{"x": x, "k": k} for x, k in position.flips]
+        return {"start": sorted(position.start), "flips": flips, "count": len(position)}
+    if isinstance(position, Set):
+        numeric = all(type(item) is int for item in position)
+        position = tuple(sorted(position, key=None if numeric else source_text))
+    if isinstance(position, tuple):
+        return [position_json(item, in_full=in_full) for item in position]
+    return position if isinstance(position, int | str | None) else repr(position)
+
+
+def move_json(move: Move, *, in_full: bool) -> dict[str, Any]:
+    return {"to": position_json(move.to, in_full=in_full), "text": str(move), **move.details}
+
+
+def solution_json(solution: Solution, *, in_full: bool) -> dict[str, Any]:
+    move = solution.winning_move
+    return {
+        "position": position_json(solution.position),
+        "outcome": solution.outcome,
+        "grundy": solution.grundy,
+        "winning_move": move and move_json(move, in_full=in_full),
+        "basis": solution.basis,
+        "reason": solution.reason,
+    }
+
+
+def move_text(game: Game, move: Move, *, in_full: bool) -> str:
+    """The move, and the position after it unless the move's words already give that."""
+    if str(move).startswith("move to") and type(move.to) is not Sum:
+        return str(move)
+    parts = [_part_text(game, part, in_full) for part in parts_of(move.to)]
+    return f"{move}; that leaves {' + '.join(parts) or 'nothing'}"
+
+
+def solution_lines(game: Game, solution: Solution, *, in_full: bool) -> list[str]:
+    lines = [
+        f"{game.name}{' (misère)' * game.misere}: {game._ruleset.text(solution.position)}",
+        _VERDICTS[solution.outcome],
+        f"Why: {solution.reason}",
+    ]
+    if solution.winning_move:
+        lines.append(f"Play: {move_text(game, solution.winning_move, in_full=in_full)}")
+    if solution.grundy is not None:
+        lines.append(f"Grundy value: {decimal(solution.grundy)}")
+    return [*lines, f"Basis: {solution.basis}"]
+
+
+def solution_line(game: Game, solution: Solution, *, in_full: bool) -> str:
+    """One line, for a file of positions."""
+    word = {Outcome.N: "wins", Outcome.P: "loses", Outcome.D: "draws"}[solution.outcome]
+    line = f"{game._ruleset.text(solution.position)}: {word} ({solution.outcome})"
+    if solution.grundy is not None:
+        line += f", value {decimal(solution.grundy)}"
+    if solution.winning_move:
+        line += f"; {move_text(game, solution.winning_move, in_full=in_full)}"
+    return line
+
+
+def _part_text(game: Game, part: Position, in_full: bool) -> str:
+    if isinstance(part, WhiteCells) and in_full:
+        return " ".join(map(str, _listed_cells(part)))
+    text = game._ruleset.part_text(part)
+    if isinstance(part, frozenset) and len(text) > _MOST_CHARACTERS_OF_CELLS and not in_full:
+        return f"{len(part):,} in all: {' '.join(itertools.islice(text.split(), 5))} ..."
+    return text
+
+
+def _listed_cells(cells: WhiteCells) -> WhiteCells:
+    require_memory(len(cells) * _BYTES_PER_LISTED_CELL, f"listing {rounded(len(cells))} cells")
+    return cells
