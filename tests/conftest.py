@@ -1,0 +1,38 @@
+import io
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from sprague import cli
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=2000)
+settings.load_profile("seeded")
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def sprague(capsys, monkeypatch):
+    """Runs the command in this process."""
+
+    def run(*arguments, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        status = cli.run([str(argument) for argument in arguments])
+        return Result(status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,78 @@
+import json
+
+import pytest
+
+# The sample of HAOI 2015.
+ARRAY_SAMPLE = "3\n2\n2\n1 2\n2\n2 3\n"
+
+AS_SAVED = {
+    "clean": str.encode,
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "padded": lambda text: ("\n" + text.replace(" ", "\t").replace("\n", "  \n\n \n")).encode(),
+    "no last newline": lambda text: text.rstrip().encode(),
+    "Ctrl-Z": lambda text: text.encode() + b"\x1a",
+}
+
+
+def positions(result):
+    assert result.status == 0, result.err
+    return [json.loads(line)["position"] for line in result.out.splitlines()]
+
+
+@pytest.mark.parametrize("save", AS_SAVED.values(), ids=AS_SAVED)
+def test_files_read_alike_however_saved(sprague, save):
+    assert sprague("judge", "haoi2015", stdin=save(ARRAY_SAMPLE)) == (0, "Yes\nNo\n", "")
+    assert sprague("judge", "cf282d", stdin=save("2\n1 2\n")) == (0, "BitAryo\n", "")
+    result = sprague("solve", "wythoff", "--from", "-", "--json", stdin=save("3 5\n4 6\n"))
+    assert positions(result) == [[3, 5], [4, 6]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "100,205\n4,6\n",
+        "a,b\n100,205\n4,6\n",
+        "My piles\n\nfirst pile;second pile\n100;205\n;\n4;6\n",
+        'sep=,\n"100","205",\n"4","6",\n',
+        ",a,b\n0,100,205\n1,4,6\n",
+        "\ta\tb\n0\t100\t205\n1\t4\t6\n",
+        "# comment\n100.0, 2.05E+02\n(4, 6)\n",
+    ],
+)
+def test_csv_as_spreadsheets_save_it(sprague, text):
+    result = sprague("solve", "number", "--from", "-", "--json", stdin=text)
+    assert positions(result) == [[100, 205], [4, 6]]
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "message"),
+    [
+        ("judge haoi2015", "", "line 1: the file ends before the length"),
+        ("judge haoi2015", "3\n2\n2\n1 2\n", "line 4: the file ends before query 2 of 2"),
+        ("judge haoi2015", "3\n1\n2\n1\n", "line 4: the file ends before the last of the 2 cells"),
+        ("judge haoi2015", "3\n1\n\n2\n1 4\n", "line 5: cell 4 is out of range"),
+        ("judge haoi2015", "3\n1\n2\n2\n2\n", "line 5: cell 2 is given twice"),
+        ("judge haoi2015", "3\n1\n1\n2\n1\n", "line 5: 1 follows the last query"),
+        ("judge cf282d", "3\n1 2\n", "line 2: the file ends before pile 3 of 3"),
+        ("judge cf282d", "2\n1 -2\n", "line 2: a number cannot be negative: -2"),
+        ("judge cf282d", "0\n", "line 1: there must be at least one pile"),
+        ("judge cf282d", b"PK\x03\x04\x00\x01" * 9, "is not a text file"),
+        ("solve number --from -", "1 2\n3 x\n", "line 2: 'x' is not a whole number"),
+        ("solve number --from -", "1 2\n\n3 -4\n", "line 3: a pile cannot be negative"),
+        ("solve number --from -", '1,2\n"1,234",5\n', "line 2: '1,234' looks like one number"),
+        ("solve number --from -", "1;2\n1,5;3\n", "line 2: '1,5' is not a whole number"),
+        ("solve number --from -", "1,2\n#N/A,5\n", "line 2: '#N/A' is not a whole number"),
+        ("solve number --from -", "1,,2\n", "line 1: a pile is missing"),
+        ("solve array:9 --from -", "1 2\n3 3\n", "line 2: cell 3 is given twice"),
+        ("solve wythoff --from -", "1 2\n3\n", "line 2: a position of wythoff has 2 piles"),
+        ("solve nim --from -", "\n", "holds no position"),
+    ],
+)
+def test_faults_are_named_with_their_line(sprague, command, text, message):
+    result = sprague(*command.split(), stdin=text)
+    assert (result.status, result.out) == (2, "")
+    assert message in result.err
