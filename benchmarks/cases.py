@@ -50,6 +50,17 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         command = [str(Path(sys.executable).with_name("sprague"))]
         return Program("sprague", arguments, command=command)._replace(**details)
 
+    def in_process(name: str, *arguments: str, times_itself: bool = True) -> Program:
+        command = [sys.executable, str(Path(__file__).resolve().with_name("rules.py"))]
+        return Program(name, list(arguments), command=command, times_itself=times_itself)
+
+    def beside_recursion(work: str) -> Case:
+        modes = ("warm", "cold", "recursion")
+        return Case(f"rule-{work}", [in_process(mode, work, mode) for mode in modes], slow=True)
+
+    def problem(work: str, expected: str | None = None) -> Case:
+        return Case(f"rule-{work}", [in_process("sprague", work, times_itself=False)], expected)
+
     queries = judge_input.read_bytes() if judge_input else array_queries(10**9)
     return [
         Case(
@@ -66,4 +77,13 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         Case("array-1e13", [sprague("solve array:1e13 1 --json", answer=grundy)], "256"),
         Case("array-1e15", [sprague("solve array:1e15 1 --json", answer=grundy)], slow=True),
         Case("array-1e16", [sprague("solve array:1e16 1 --json", answer=grundy)], slow=True),
+        *map(beside_recursion, ("st-wythoff", "cut-rectangle", "wythoff")),
+        Case(
+            "rule-number-3",
+            [in_process("sprague", "number-3"), Program("number_sieve", [], times_itself=True)],
+        ),
+        problem("euler-260", "167542057"),
+        problem("euler-306", "852938"),
+        problem("euler-310", "2586528661783"),
+        *map(problem, ("maharaja", "arc038c", "cf1091h")),
     ]

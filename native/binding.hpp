@@ -2,12 +2,17 @@
 #pragma once
 
 #include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
 
+#include "portable.hpp"
 #include "supervision.hpp"
 
 namespace sprague {
 
 namespace nb = nanobind;
+
+// Any flat buffer of 32-bit integers: a NumPy array, or an array.array where NumPy is not loaded.
+using Cells = nb::ndarray<std::int32_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 
 // A pulse that takes the GIL, lets Python handle signals and calls report(fraction).
 // The caller keeps `report` alive.
@@ -18,7 +23,5 @@ inline Pulse python_pulse(nb::handle report) {
     report(fraction_done);
   });
 }
-
-void bind_quotients(nb::module_& module);
 
 }  // namespace sprague

@@ -1,5 +1,19 @@
 #include "binding.hpp"
 
+namespace sprague {
+
+void bind_line_outcomes(nb::module_&);
+void bind_line_values(nb::module_&);
+void bind_quotients(nb::module_&);
+void bind_range_mex(nb::module_&);
+void bind_subtraction(nb::module_&);
+
+}  // namespace sprague
+
 NB_MODULE(_native, module) {
+  sprague::bind_line_outcomes(module);
+  sprague::bind_line_values(module);
   sprague::bind_quotients(module);
+  sprague::bind_range_mex(module);
+  sprague::bind_subtraction(module);
 }

@@ -11,7 +11,6 @@
 namespace sprague {
 namespace {
 
-using Int = std::int64_t;
 using Value = std::uint16_t;
 
 // Halves then stay below 2^53, where the floor of a division of doubles is exact.

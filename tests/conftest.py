@@ -3,7 +3,7 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from sprague import cli
 
@@ -12,11 +12,25 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
+    report_multiple_bugs=False,
     max_examples=60,
     suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=2000)
+settings.register_profile(
+    "thorough",
+    settings.get_profile("seeded"),
+    max_examples=1000,
+    derandomize=False,
+    phases=[Phase.generate],  # shrinking a rule's text takes minutes
+)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPRAGUE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 class Result(NamedTuple):

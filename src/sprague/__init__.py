@@ -17,6 +17,7 @@ from sprague.core.positions import Sum
 
 # These load on first use: start-up is most of the time that a small command takes.
 _HOMES = {
+    "count_losing": "sprague.laws.counting",
     "game": "sprague.games.from_rule",
     "load": "sprague.games.loading",
 }
@@ -24,6 +25,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from sprague.games.from_rule import game
     from sprague.games.loading import load
+    from sprague.laws.counting import count_losing
 else:
 
     def __getattr__(name: str) -> object:
@@ -50,6 +52,7 @@ __all__ = [
     "Solution",
     "SpragueError",
     "Sum",
+    "count_losing",
     "game",
     "limits",
     "load",

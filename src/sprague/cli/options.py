@@ -49,10 +49,19 @@ def with_game(command: Command) -> Command:
     @click.argument("spec", metavar="GAME")
     @click.option("--misere", is_flag=True, help="Who cannot move wins.")
     @click.option("--param", "params", multiple=True, metavar="NAME=VALUE", help="For a rule file.")
+    @click.option(
+        "--explain", is_flag=True, help="Say which engine is used, and why no faster one."
+    )
     @functools.wraps(command)
-    def loaded(spec: str, misere: bool, params: tuple[str, ...], **rest: Any) -> Any:
+    def loaded(spec: str, misere: bool, params: tuple[str, ...], explain: bool, **rest: Any) -> Any:
         _reject_unknown_options([spec, *rest.get("words", ())])
-        return command(game=load(spec, misere=misere, **dict(map(_read_param, params))), **rest)
+        game = load(spec, misere=misere, **dict(map(_read_param, params)))
+        try:
+            return command(game=game, **rest)
+        finally:
+            if explain and not isinstance(sys.exception(), KeyboardInterrupt | click.UsageError):
+                is_data = rest.get("as_json") or rest.get("form") or sys.exception()
+                print(f"Engine: {game.explain()}", file=sys.stderr if is_data else rest["out"])
 
     return loaded
 

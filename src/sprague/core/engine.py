@@ -26,6 +26,10 @@ class Engine(ABC):
     def explain(self) -> str:
         """Which method answers, for `Game.explain`."""
 
+    def known_value(self, part: Position) -> int | None:
+        """The value, if it is already at hand."""
+        return None
+
     def loses(self, part: Position) -> bool:
         return self.value(part) == 0
 

@@ -13,6 +13,7 @@ from sprague.core.errors import InputError, LimitError
 
 DEFAULT_MEMORY = 2 * 10**9
 MAX_THREADS = 1024
+MOST_SECONDS_UNASKED = 3600
 _UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
 
 Listener: TypeAlias = Callable[[str, float | None, str], None]
@@ -102,6 +103,19 @@ def require_memory(size: int, what: str) -> None:
         raise LimitError(
             f"{what} needs about {memory_text(size)}, over the memory budget of "
             f"{memory_text(_limits.get().memory)}. Raise it with --memory or sg.limits(memory=...)"
+        )
+
+
+def within_time(seconds: float) -> bool:
+    return seconds <= MOST_SECONDS_UNASKED or _limits.get().seconds is not None
+
+
+def require_time(seconds: float, what: str) -> None:
+    """Refuse work that would take over an hour, unless the user has set a time limit."""
+    if not within_time(seconds):
+        raise LimitError(
+            f"{what} would take about {rounded(round(seconds / 3600))} h. "
+            "To try anyway, set a time limit with --seconds or sg.limits(seconds=...)"
         )
 
 

@@ -82,9 +82,9 @@ class NormalPlay(Play):
         return [i for i, part in enumerate(parts_of(position)) if not self.engine.loses(part)]
 
     def _cheap_values(self, position: Position) -> list[int] | None:
-        needed = len(self._winning_parts(position)) > 1
-        value_of = self.engine.value if needed else self.engine.cheap_value
-        values = [value_of(part) for part in parts_of(position)]
+        winning = set(self._winning_parts(position))
+        value_of = self.engine.value if len(winning) > 1 else self.engine.cheap_value
+        values = [value_of(p) if i in winning else 0 for i, p in enumerate(parts_of(position))]
         known = [value for value in values if value is not None]
         return known if len(known) == len(values) else None
 

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 Position: TypeAlias = Any
 Piles: TypeAlias = tuple[int, ...]
 Shape: TypeAlias = tuple[int, ...]
+# The number of piles in a tuple, or None for one heap.
+Form: TypeAlias = int | None
 IntArray: TypeAlias = "NDArray[np.signedinteger[Any]]"
 
 
@@ -75,6 +77,16 @@ def as_piles(position: Position) -> Piles | None:
     if type(position) is int:
         return (position,)
     return position if is_piles(position) else None
+
+
+def is_symmetric(steps: Iterable[Piles]) -> bool:
+    """Whether the set stays the same when the piles are put in any other order."""
+    known = set(steps)
+    return all(
+        (*step[:i], step[i + 1], step[i], *step[i + 2 :]) in known
+        for step in known
+        for i in range(len(step) - 1)
+    )
 
 
 def whole_number(value: Any, what: str) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from sprague.core.answers import Wording
 from sprague.core.digits import decimal
+from sprague.core.errors import InputError
 from sprague.core.notation import (
     is_literal,
     listed,
@@ -13,7 +14,7 @@ from sprague.core.notation import (
     split_parts,
     typed_text,
 )
-from sprague.core.positions import Piles, Position, Shape, Sum, is_piles, parts_of
+from sprague.core.positions import Form, Piles, Position, Shape, Sum, is_piles, parts_of
 
 
 class Ruleset(ABC):
@@ -23,6 +24,16 @@ class Ruleset(ABC):
     number_noun = "a pile"
     # How many numbers one part has, if that is fixed.
     pile_count: int | None = None
+    cycle_advice = "If endless play is a draw, make the game with loopy=True"
+
+    @property
+    def takes_heaps(self) -> bool:
+        """Whether a table with one side is of ints, and not of tuples of one pile."""
+        return self.pile_count is None
+
+    def forms(self) -> list[Form]:
+        """The kinds of pile position that the game seems to take, the likeliest first."""
+        return [self.pile_count]
 
     @abstractmethod
     def read(self, part: Position) -> Position:
@@ -38,10 +49,14 @@ class Ruleset(ABC):
 
     def cell(self, index: Piles) -> Position | None:
         """The position at an index of a table, or None if it is not legal."""
-        return index[0] if len(index) == 1 else index
+        return index[0] if len(index) == 1 and self.takes_heaps else index
 
-    def check_shape(self, shape: Shape) -> None:  # noqa: B027 (most games take any box)
+    def check_shape(self, shape: Shape) -> None:
         """Raise InputError if the game has no table of this shape."""
+        if self.pile_count not in (None, len(shape)):
+            raise InputError(
+                f"a table of {self.name} has {self.pile_count} sides, not {len(shape)}"
+            )
 
     def wording(self, part: Position, option: Position) -> Wording:
         return Wording(_pile_move_text(part, option) or f"move to {self.text(option)}")

@@ -60,7 +60,7 @@ class MisereSearch(Play):
                 stack.pop()
                 path.popitem()
             elif needed in path:
-                raise cycle_error([self._states.position(state) for state in [*path, needed]])
+                raise cycle_error(self.ruleset, list(map(self._states.position, [*path, needed])))
             else:
                 path[needed] = None
                 stack.append(self._evaluate(needed, budget, path))

@@ -5,19 +5,14 @@ with an empty pile the game is Nim. Two piles are Wythoff's game, whose losing p
 Everything else goes to the engine that computes.
 """
 
-import math
 from collections.abc import Iterator
 
 from sprague.core.answers import Basis, Grounds
 from sprague.core.digits import decimal
 from sprague.core.engine import Engine
-from sprague.core.errors import LimitError
 from sprague.core.positions import IntArray, Piles, Position, Shape
 from sprague.engines import wythoff_pairs
 from sprague.engines.bouton import Bouton, piles_of
-
-# `solve` computes a Wythoff value that nobody asked for only in a box this small.
-_CHEAP_CELLS = 2500
 
 
 class OneOrAll(Engine):
@@ -43,14 +38,7 @@ class OneOrAll(Engine):
         return 0 if _is_pair(part) and self.loses(part) else self._computing.value(part)
 
     def cheap_value(self, part: Position) -> int | None:
-        if _has_xor_value(part) or self.loses(part):
-            return self.value(part)
-        if _is_pair(part) and math.prod(part) > _CHEAP_CELLS:
-            return None
-        try:
-            return self._computing.cheap_value(part)
-        except LimitError:
-            return None
+        return (self._nim if _has_xor_value(part) else self._computing).cheap_value(part)
 
     def grounds(self, part: Position) -> Grounds:
         if _is_pair(part):

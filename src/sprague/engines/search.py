@@ -20,15 +20,14 @@ from sprague.engines.search_budget import (
 )
 
 
-def cycle_error(path: list[Position]) -> CycleError:
+def cycle_error(ruleset: Ruleset, path: list[Position]) -> CycleError:
     """`path` ends at a position that it has passed before."""
     cycle = path[path.index(path[-1]) :]
     shown = [*cycle[:6], ..., *cycle[-3:]] if len(cycle) > 12 else cycle
     arrows = " -> ".join("..." if step is ... else short_text(step) for step in shown)
     moves = f"{len(cycle) - 1:,} move{'s' * (len(cycle) > 2)}"
     return CycleError(
-        f"play can go round in a cycle of {moves}: {arrows}. "
-        "If endless play is a draw, make the game with loopy=True",
+        f"play can go round in a cycle of {moves}: {arrows}. {ruleset.cycle_advice}",
         cycle,
     )
 
@@ -42,6 +41,9 @@ class PlainSearch(Engine):
 
     def explain(self) -> str:
         return "The plain search: every position that can be reached is evaluated once."
+
+    def known_value(self, part: Position) -> int | None:
+        return self.values.get(part)
 
     def value(self, part: Position) -> int:
         if part not in self.values:
@@ -59,7 +61,7 @@ class PlainSearch(Engine):
         while stack:
             for needed in stack[-1]:
                 if needed in path:
-                    raise cycle_error([*path, needed])
+                    raise cycle_error(self.ruleset, [*path, needed])
                 path[needed] = self._evaluate(needed, budget, path)
                 stack.append(path[needed])
                 break

@@ -11,11 +11,12 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from sprague.core.digits import rounded
 from sprague.core.errors import LimitError
-from sprague.core.limits import Pulse, current_limits, memory_text, require_memory
+from sprague.core.limits import Pulse, current_limits, fits_memory, memory_text, require_memory
 from sprague.core.positions import Position, as_piles, short_text
 from sprague.core.ruleset import Ruleset
 
@@ -28,6 +29,22 @@ _FAR_BELOW_ZERO = -2000
 # With several piles the estimate is rough, so it must miss the budget by this factor.
 _DOUBT_WITH_SEVERAL_PILES = 10
 _ADVICE = "To try anyway, set a time limit with --seconds or sg.limits(seconds=...)"
+
+
+_give_up_at: ContextVar[float] = ContextVar("give_up_at", default=math.inf)
+
+
+class OutOfPatience(Exception):
+    """The search has had its turn. What it has found so far stays valid."""
+
+
+@contextmanager
+def patience(seconds: float) -> Iterator[None]:
+    token = _give_up_at.set(time.monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _give_up_at.reset(token)
 
 
 @contextmanager
@@ -62,10 +79,16 @@ class SearchBudget:
 
     def check(self, path: dict[Position, Any], extra_bytes: int = 0) -> None:
         count = len(self._known) + len(path)
+        # Another method is waiting, so this search need not fit the budget.
+        is_a_trial = _give_up_at.get() < math.inf
         Pulse("the search")(detail=f"{count:,} positions")
         latest = _latest(self._known) + _latest(path)
         each = _BYTES_PER_ENTRY + sum(map(_size, latest)) // max(len(latest), 1)
         used = count * each + len(path) * _BYTES_PER_FRAME + extra_bytes
+        if is_a_trial:
+            if time.monotonic() > _give_up_at.get() or not fits_memory(used):
+                raise OutOfPatience
+            return
         require_memory(used, f"the search from {short_text(self._root)}, at {count:,} positions,")
         if current_limits().seconds is None and time.monotonic() > self._trial_end:
             self._refuse_endless_fall(latest if self._met is None else _latest(self._met))

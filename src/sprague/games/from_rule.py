@@ -6,7 +6,7 @@ from typing import Any, overload
 from sprague.core.errors import InputError
 from sprague.core.game import Game
 from sprague.core.positions import short_text
-from sprague.games.conventions import searched
+from sprague.games.described import described_game
 from sprague.games.python_rule import PythonRule, Rule, Where
 
 
@@ -59,7 +59,7 @@ def game(
         raise InputError(f"`where` must be a function of the position, not {short_text(where)}")
     ruleset = PythonRule(rule, where, params)
     _check_call(ruleset.name, rule, params)
-    return searched(ruleset, misere=misere, loopy=loopy)
+    return described_game(ruleset, misere=misere, loopy=loopy)
 
 
 def _check_call(name: str, rule: Rule, params: Mapping[str, Any]) -> None:

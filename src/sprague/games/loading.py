@@ -16,7 +16,7 @@ def load(spec: str | os.PathLike[str], *, misere: bool = False, **params: Any) -
 
     That is a name from ``sprague games``, such as ``"nim"`` or ``"array:1e9"``, or a rule file:
     ``"rules.py:name"``, or ``"rules.py"`` if it holds one game. A rule file is run as Python
-    code, and ``params`` go to its rule.
+    code, and ``params`` go to its rule. A file whose name ends in ``.pddl`` is read as PDDL.
 
     >>> load("array:1e9").grundy({2, 3, 40})
     2
@@ -28,12 +28,18 @@ def load(spec: str | os.PathLike[str], *, misere: bool = False, **params: Any) -
         from sprague.games.rule_file import load_rule_file
 
         return load_rule_file(found[1], found[2] or None, misere, params)
+    if text.lower().endswith(".pddl"):
+        from sprague.games.pddl_game import load_pddl
+
+        if params:
+            raise InputError(f"a PDDL game has no parameters, and {', '.join(params)} was given")
+        return load_pddl(text, misere)
     name, colon, argument = to_ascii(text).strip().partition(":")
     entry = CATALOGUE.get(name.lower())
     if entry is None:
         raise InputError(
             f"no game is called {quoted(name)}.{suggestion(name, CATALOGUE)} "
-            "`sprague games` lists the names; a rule file's name ends in .py"
+            "`sprague games` lists the names; a rule file's name ends in .py or .pddl"
         )
     if bool(argument) != entry.takes_argument or (colon and not argument) or params:
         raise InputError(f"write the game as {entry.spec}, as in `sprague solve {entry.example}`")

@@ -1,13 +1,16 @@
 """Nim, the number game and Wythoff's game."""
 
+import math
 from collections.abc import Iterator
 
 from sprague.core.errors import InputError
 from sprague.core.game import Game
 from sprague.core.normal_play import NormalPlay
-from sprague.core.positions import Piles, Position, Shape, short_text, whole_number
+from sprague.core.positions import Form, Piles, Position, short_text, whole_number
 from sprague.core.ruleset import Ruleset
+from sprague.engines.automatic import Automatic, Plan
 from sprague.engines.bouton import Bouton, MisereBouton, piles_of, with_pile
+from sprague.engines.line_sieve import LineSieve
 from sprague.engines.one_or_all import OneOrAll
 from sprague.engines.search import PlainSearch
 from sprague.games.conventions import searched
@@ -52,11 +55,8 @@ class NumberGame(Nim):
             )
         return piles
 
-    def check_shape(self, shape: Shape) -> None:
-        if self.pile_count not in (None, len(shape)):
-            raise InputError(
-                f"a table of {self.name} has {self.pile_count} sides, not {len(shape)}"
-            )
+    def forms(self) -> list[Form]:
+        return [self.pile_count or 4]
 
     def options(self, part: int | Piles) -> Iterator[Position]:
         yield from super().options(part)
@@ -81,4 +81,10 @@ def wythoff(misere: bool) -> Game:
 def _one_or_all(ruleset: NumberGame, misere: bool) -> Game:
     if misere:
         return searched(ruleset, misere=True)
-    return Game(NormalPlay(OneOrAll(PlainSearch(ruleset))))
+    return Game(NormalPlay(OneOrAll(Automatic(PlainSearch(ruleset), _sieve_plan))))
+
+
+def _sieve_plan(form: Form) -> Plan:
+    piles = range(form or 1)
+    rays = {tuple(int(pile == one) for pile in piles) for one in piles} | {(1,) * len(piles)}
+    return Plan([LineSieve(tuple(rays))] if len(piles) <= 32 else [], [], lambda _: math.inf)

@@ -1,25 +1,51 @@
 """A ruleset made from a user's Python function."""
 
+import functools
+import itertools
 import numbers
 import operator
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sprague.core.errors import InputError, RuleError, SpragueError
-from sprague.core.positions import Piles, Position, Sum, parts_of, short_text
-from sprague.core.ruleset import Ruleset
+from sprague.core.positions import Form, Piles, Position, Sum, parts_of, short_text
+from sprague.games.described import Described
+
+if TYPE_CHECKING:
+    from sprague.rules.description import Description
 
 Rule: TypeAlias = Callable[..., Iterable[Position]]
 Where: TypeAlias = Callable[[Position], object]
 
 
-class PythonRule(Ruleset):
+class PythonRule(Described):
     def __init__(self, rule: Rule, where: Where | None, params: Mapping[str, Any]) -> None:
         self.rule = rule
         self.where = where
         self.params = dict(params)
         self.name = getattr(rule, "__name__", type(rule).__name__)
+
+    def describe(self, form: Form) -> "Description":
+        from sprague.rules.python.reader import read_rule
+
+        return read_rule(self.rule, self.params, self.where, form)
+
+    @functools.cached_property
+    def takes_heaps(self) -> bool:
+        return self._first_option(3) is not None
+
+    def forms(self) -> list[Form]:
+        tuples = (n for n in (2, 3, 1, 4, 5, 6) if self._accepts(tuple(range(3, 3 + n))))
+        return [None] if self.takes_heaps else list(tuples)
+
+    def _accepts(self, position: Position) -> bool:
+        try:
+            self.is_legal(position)
+            list(itertools.islice(self.options(position), 100))
+        except RuleError:
+            return False
+        return True
 
     def read(self, part: Position) -> Position:
         part = _with_plain_integers(part)

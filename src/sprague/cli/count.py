@@ -1,0 +1,59 @@
+"""sprague count"""
+
+from typing import TextIO
+
+import click
+
+from sprague.cli.options import NUMBER_ARGUMENTS, json_option, print_json, with_game, within_limits
+from sprague.core.errors import InputError, located
+from sprague.core.game import Game
+from sprague.core.numbers import parse_number, quoted, to_ascii
+
+
+@click.command(context_settings=NUMBER_ARGUMENTS)
+@within_limits
+@with_game
+@click.argument("words", metavar="RANGE...", nargs=-1, required=True)
+@click.option("--copies", default="1", metavar="N", help="Count sums of N parts.")
+@click.option("--unordered", is_flag=True, help="Count sums that differ only in order once.")
+@click.option("--mod", metavar="M", help="Give the count modulo M.")
+@json_option
+def count(
+    game: Game,
+    words: tuple[str, ...],
+    copies: str,
+    unordered: bool,
+    mod: str | None,
+    as_json: bool,
+    out: TextIO,
+) -> None:
+    """Count losing positions, or losing sums.
+
+    Give one RANGE for each pile: A..B has both ends, and N is 0..N-1, as in `sprague table`.
+
+    \b
+      sprague count wythoff 1..1000 1..1000
+      sprague count rules.py 0..1e5 --copies 3 --unordered
+    """
+    from sprague.laws.counting import count_losing
+
+    with located("--copies"):
+        parts = parse_number(copies)
+    with located("--mod"):
+        modulus = None if mod is None else parse_number(mod)
+    ranges = tuple(map(_read_range, words))
+    found = count_losing(game, ranges, copies=parts, ordered=not unordered, mod=modulus)
+    if as_json:
+        print_json({"game": game.name, "count": found, "mod": modulus, "basis": "computed"}, out)
+    else:
+        print(found, file=out)
+
+
+def _read_range(word: str) -> range:
+    first, dots, last = to_ascii(word).partition("..")
+    found = (
+        range(parse_number(first), parse_number(last) + 1) if dots else range(parse_number(word))
+    )
+    if found.stop < found.start:
+        raise InputError(f"the range {quoted(word)} ends before it starts")
+    return found

@@ -1,0 +1,237 @@
+"""Chooses, question by question, between a search and the methods that fill a box of piles.
+
+A search costs nothing to start and visits only what play reaches, so it goes first, but for no
+longer than the other method would take. Time already spent on searching counts against a
+compiler's start-up, so that many small questions lead to compiling too. The choice affects
+only speed: if a method gives up, the next one runs, and the search is always last.
+"""
+
+import math
+import time
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from sprague.core.boxes import require_table_memory
+from sprague.core.digits import rounded
+from sprague.core.engine import Engine
+from sprague.core.limits import fits_memory, require_memory, require_time, within_time
+from sprague.core.positions import Form, IntArray, Piles, Position, Shape, as_piles
+from sprague.engines.search_budget import OutOfPatience, patience
+from sprague.engines.tabulator import Cost, Grid, Tabulator, Unsuited, table_bytes
+
+_Answer = TypeVar("_Answer")
+
+# Reading a rule takes about this long, so a search gets as much before that starts.
+_SECONDS_BEFORE_READING = 0.01
+_CHEAP_SECONDS = 0.5
+_GROWTH = 1.5
+_LONGEST_SIDE = 2**31 - 1
+# Above this size, a table that was quick to fill is handed over and not kept.
+_MOST_BYTES_TO_COPY = 10**7
+
+
+class Plan(NamedTuple):
+    """`notes` say what stood in the way of a faster method."""
+
+    tabulators: list[Tabulator]
+    notes: list[str]
+    plain_seconds: Callable[[Shape], float]
+
+
+class Automatic(Engine):
+    def __init__(self, search: Engine, planner: Callable[[Form], Plan]) -> None:
+        super().__init__(search.ruleset)
+        self._search = search
+        self._planner = planner
+        self._plans: dict[Form, Plan] = {}
+        # For each form, the latest grid of values and the latest of outcomes.
+        self._grids: dict[tuple[Form, bool], Grid] = {}
+        self._searched_seconds = 0.0
+        self._latest_form: list[Form] = []
+
+    def plan(self, form: Form) -> Plan:
+        if form not in self._plans:
+            self._plans[form] = self._planner(form)
+        return self._plans[form]
+
+    def explain(self) -> str:
+        forms = self._latest_form or self.ruleset.forms()
+        if not forms:
+            return f"{self._search.explain()} No faster engine: the positions are not piles."
+        plan = self.plan(forms[0])
+        method = plan.tabulators[0] if plan.tabulators else self._search
+        return " ".join([method.explain(), *plan.notes])
+
+    def value(self, part: Position) -> int:
+        return self._answer(part, needs_value=True)
+
+    def loses(self, part: Position) -> bool:
+        return self._answer(part, needs_value=False) == 0
+
+    def cheap_value(self, part: Position) -> int | None:
+        located = self._locate(part)
+        if (
+            located
+            and self._search.known_value(part) is None
+            and not self._stored(*located, needs_value=True)
+        ):
+            form, piles = located
+            for tabulator in self.plan(form).tabulators[:1]:
+                seconds, memory = tabulator.cost(tuple(pile + 1 for pile in piles))
+                if tabulator.sieves_outcomes and (
+                    seconds > _CHEAP_SECONDS or not fits_memory(memory)
+                ):
+                    return None
+        return self.value(part)
+
+    def table(self, shape: Shape) -> IntArray:
+        require_table_memory(shape)
+        started = time.monotonic()
+        grid = self._box(shape, needs_value=True)
+        if grid is None:
+            return self._timed(self._search.table, shape)
+        table, size = grid.corner(shape), table_bytes(shape)
+        was_quick = time.monotonic() - started < size * 1e-8
+        if (
+            grid.shape == shape
+            and size > _MOST_BYTES_TO_COPY
+            and (was_quick or not fits_memory(2 * size))
+        ):
+            self._grids = {key: kept for key, kept in self._grids.items() if kept is not grid}
+            return table
+        return table.copy()
+
+    def losing(self, shape: Shape) -> IntArray:
+        grid = self._box(shape, needs_value=False)
+        return self._timed(self._search.losing, shape) if grid is None else grid.losing(shape)
+
+    def _locate(self, part: Position) -> tuple[Form, Piles] | None:
+        piles = as_piles(part)
+        if not piles or min(piles) < 0:
+            return None
+        form = None if type(part) is int else len(piles)
+        plan = self._plans.get(form)
+        if form and plan and plan.tabulators and plan.tabulators[0].is_symmetric:
+            piles = tuple(sorted(piles))
+        return form, piles
+
+    def _stored(self, form: Form, piles: Piles, *, needs_value: bool) -> Grid | None:
+        for has_values in (True, needs_value):
+            grid = self._grids.get((form, has_values))
+            if grid is not None and grid.covers(piles):
+                return grid
+        return None
+
+    def _answer(self, part: Position, *, needs_value: bool) -> int:
+        """The value; or, if that is not needed, at least whether it is 0."""
+        located = self._locate(part)
+        if located is None:
+            self._latest_form = []
+            return self._search.value(part)
+        form, piles = located
+        self._latest_form = [form]
+        if grid := self._stored(form, piles, needs_value=needs_value):
+            return grid.value(piles)
+        if (known := self._search.known_value(part)) is not None:
+            return known
+        if form not in self._plans:
+            found = self._search_for(part, _SECONDS_BEFORE_READING - self._searched_seconds)
+            if found is not None:
+                return found
+            self.plan(form)
+            return self._answer(part, needs_value=needs_value)
+        shape = tuple(pile + 1 for pile in piles)
+        for tabulator in list(self._plans[form].tabulators):
+            cost = _cost(tabulator, shape, needs_value)
+            if not fits_memory(cost.memory) or max(shape) > _LONGEST_SIDE:
+                continue
+            if within_time(cost.seconds):
+                found = self._search_for(part, self._patience(form, part, shape, cost))
+            else:
+                found = self._search_for(part, _CHEAP_SECONDS / 2)
+            if found is not None:
+                return found
+            if grid := self._fill(form, tabulator, shape, needs_value, grow=True):
+                return grid.value(piles)
+        return self._timed(self._search.value, part)
+
+    def _patience(self, form: Form, part: Position, shape: Shape, cost: Cost) -> float:
+        """How long a search may try first: until it has cost as much, unless it looks dearer."""
+        from sprague.engines.reach import sizes_reached
+
+        left = cost.seconds - self._searched_seconds
+        if left < _SECONDS_BEFORE_READING:
+            return 0
+        share = min(math.prod(sizes_reached(self.ruleset, part)), math.prod(shape)) / math.prod(
+            shape
+        )
+        return left if share * self._plans[form].plain_seconds(shape) < 2 * left else left / 50
+
+    def _search_for(self, part: Position, seconds: float) -> int | None:
+        if seconds <= 0:
+            return None
+        try:
+            with patience(seconds):
+                return self._timed(self._search.value, part)
+        except OutOfPatience:
+            return None
+
+    def _timed(self, search: Callable[[Position], _Answer], question: Position) -> _Answer:
+        started = time.monotonic()
+        try:
+            return search(question)
+        finally:
+            self._searched_seconds += time.monotonic() - started
+
+    def _box(self, shape: Shape, *, needs_value: bool) -> Grid | None:
+        """None leaves the box to the search."""
+        form = None if len(shape) == 1 and self.ruleset.takes_heaps else len(shape)
+        if 0 in shape:
+            return None
+        self._latest_form = [form]
+        if grid := self._stored(form, tuple(s - 1 for s in shape), needs_value=needs_value):
+            return grid
+        plan = self.plan(form)
+        search_fits = fits_memory(math.prod(shape) * self._search.bytes_per_position)
+        costs = [(each, _cost(each, shape, needs_value)) for each in plan.tabulators]
+        fitting = [(each, cost) for each, cost in costs if fits_memory(cost.memory)]
+        if costs and not fitting and not search_fits:
+            least = min(cost.memory for _, cost in costs)
+            require_memory(least, f"a box of {rounded(math.prod(shape))} positions")
+        for tabulator, cost in fitting if max(shape) <= _LONGEST_SIDE else ():
+            left = cost.seconds - self._searched_seconds
+            if left > _SECONDS_BEFORE_READING and search_fits and plan.plain_seconds(shape) < left:
+                break
+            if grid := self._fill(form, tabulator, shape, needs_value, grow=False):
+                return grid
+        return None
+
+    def _fill(
+        self, form: Form, tabulator: Tabulator, shape: Shape, needs_value: bool, *, grow: bool
+    ) -> Grid | None:
+        has_values = needs_value or not tabulator.sieves_outcomes
+        cost = _cost(tabulator, shape, needs_value)
+        require_time(cost.seconds, f"{tabulator.name} on {rounded(math.prod(shape))} positions")
+        shapes = [shape]
+        if grow and (before := self._grids.get((form, has_values))):
+            # Questions that creep outwards then cost a constant times the last one.
+            sides = zip(shape, before.shape, strict=True)
+            larger = tuple(max(s, int(old * _GROWTH) if s > old else old) for s, old in sides)
+            is_modest = math.prod(larger) <= 8 * max(math.prod(shape), math.prod(before.shape))
+            if is_modest and fits_memory(_cost(tabulator, larger, needs_value).memory):
+                shapes.insert(0, larger)
+        for tried in shapes:
+            try:
+                grid = tabulator.fill(tried) if has_values else tabulator.fill_losing(tried)
+            except Unsuited as error:
+                reason = error
+                continue
+            self._grids[form, grid.has_values] = grid
+            return grid
+        self._plans[form].tabulators.remove(tabulator)
+        self._plans[form].notes.append(f"{tabulator.name.capitalize()} gave up: {reason}.")
+        return None
+
+
+def _cost(tabulator: Tabulator, shape: Shape, needs_value: bool) -> Cost:
+    return tabulator.cost(shape) if needs_value else tabulator.losing_cost(shape)

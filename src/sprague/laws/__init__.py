@@ -1,0 +1,1 @@
+"""Kinds of law, their discovery and proof, and counting."""

@@ -1,0 +1,95 @@
+"""Facts about a function that its syntax tree alone shows."""
+
+import ast
+import copy
+from collections.abc import Iterator
+from typing import Any
+
+from sprague.rules.python.source import Definition
+
+_OWN_SCOPE = (
+    ast.FunctionDef,
+    ast.Lambda,
+    ast.GeneratorExp,
+    ast.ListComp,
+    ast.SetComp,
+    ast.DictComp,
+)
+
+
+def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    for child in ast.iter_child_nodes(node):
+        yield child
+        if not isinstance(child, _OWN_SCOPE):
+            yield from _own_nodes(child)
+
+
+def is_generator(node: Definition) -> bool:
+    return any(isinstance(child, ast.Yield | ast.YieldFrom) for child in _own_nodes(node))
+
+
+def bound_names(node: Definition) -> Iterator[str]:
+    for child in _own_nodes(node):
+        match child:
+            case ast.Name(name, ast.Store() | ast.Del()) | ast.arg(name) | ast.FunctionDef(name):
+                yield name
+            case ast.alias(name, alias):
+                yield alias or name.partition(".")[0]
+
+
+def statements_of(node: Definition, *, as_generator: bool) -> tuple[list[ast.stmt], bool]:
+    """The function's body, and whether it gives its items by yielding them."""
+    if isinstance(node, ast.Lambda):
+        return [ast.copy_location(ast.Return(node.body), node.body)], False
+    if is_generator(node):
+        return node.body, True
+    rewritten = _yielding_instead_of_appending(node) if as_generator else None
+    return (node.body, False) if rewritten is None else (rewritten, True)
+
+
+def _yielding_instead_of_appending(node: ast.FunctionDef) -> list[ast.stmt] | None:
+    """For `moves = []`, then only `moves.append(...)`, and `return moves` at each exit."""
+    match node.body[-1]:
+        case ast.Return(ast.Name(name)):
+            pass
+        case _:
+            return None
+    body, started = copy.deepcopy(node.body), None
+    for index, statement in enumerate(body):
+        match statement:
+            case ast.Assign([ast.Name(target)], ast.List([])) if target == name:
+                started = index
+                break
+    if started is None:
+        return None
+    before = [_AppendsToYields(None).visit(statement) for statement in body[:started]]
+    after = [_AppendsToYields(name).visit(statement) for statement in body[started + 1 :]]
+    for child in ast.walk(ast.Module(before + after, [])):
+        if isinstance(child, ast.Name) and child.id == name:
+            return None
+    returns = (n for n in _own_nodes(ast.Module(before + after, [])) if isinstance(n, ast.Return))
+    return None if any(n.value for n in returns) else before + after
+
+
+class _AppendsToYields(ast.NodeTransformer):
+    """`name` is the list, or None before it is made."""
+
+    def __init__(self, name: str | None) -> None:
+        self.name = name
+
+    def visit(self, node: ast.AST) -> Any:
+        match node:
+            case ast.FunctionDef():
+                return node
+            case ast.Return(ast.Name(name)) if name == self.name:
+                return ast.copy_location(ast.Return(None), node)
+            case ast.Return(ast.List([]) | ast.Tuple([])) if self.name is None:
+                return ast.copy_location(ast.Return(None), node)
+            case ast.Return(None):  # it returns no list: leave a mark that stops the rewriting
+                return ast.copy_location(ast.Return(ast.Constant(None)), node)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), how), [item], [])) if (
+                name == self.name and how in ("append", "extend")
+            ):
+                given = ast.Yield(item) if how == "append" else ast.YieldFrom(item)
+                return ast.copy_location(ast.Expr(given), node)
+        return self.generic_visit(node)

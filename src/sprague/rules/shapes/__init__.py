@@ -1,0 +1,1 @@
+"""Structures that have an engine of their own, recognised in a rule's families of moves."""

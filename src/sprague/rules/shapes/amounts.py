@@ -1,0 +1,71 @@
+"""One heap from which a move takes an amount out of a set that does not depend on the heap.
+
+Two things are checked. By its form, each condition on a move can only turn from false to true
+as the heap grows. By evaluating, each amount becomes available exactly at the heap of its own
+size. So the amounts of the largest heap give those of all.
+"""
+
+from typing import NamedTuple
+
+from sprague.core.limits import Pulse
+from sprague.rules.code_writer import options_function, value_function
+from sprague.rules.description import Description, Emit
+from sprague.rules.expressions import Expr, Unreadable, Var, all_of, substitute, variables
+from sprague.rules.families import Family
+from sprague.rules.linear import linear, tidy
+from sprague.rules.trends import trend
+
+
+class _Source(NamedTuple):
+    """`opens` is the family's conditions on the heap, in terms of `keys`, which fix an amount."""
+
+    family: Family
+    keys: tuple[Var, ...]
+    values: tuple[Expr, ...]
+    opens: Expr
+
+
+class Amounts:
+    def __init__(self, description: Description, families: list[Family]) -> None:
+        if description.legal != 1:
+            raise Unreadable("some heaps are not legal")
+        (self._heap,) = description.piles
+        self._sources = [self._source(family) for family in families]
+
+    def _source(self, family: Family) -> _Source:
+        heap = self._heap
+        if len(family.parts) != 1:
+            raise Unreadable("a move splits the heap", family.place)
+        keys = tuple(span.variable for span in family.spans)
+        amount = linear(heap) - linear(family.parts[0][0])
+        conditions, known = family.conditions((heap,)), family.known_bounds((heap,))
+        values: tuple[Expr, ...] = keys
+        if heap in variables(*amount.terms):
+            # A loop over what is left becomes a loop over what is taken.
+            if len(keys) != 1 or not amount.is_plain or abs(amount[keys[0]]) != 1:
+                raise Unreadable("the amount taken depends on the heap", family.place)
+            rest = amount.replaced(keys[0], linear(0))
+            left = ((linear(keys[0]) - rest) * amount[keys[0]]).expression()
+            conditions = [tidy(substitute(c, {keys[0]: left})) for c in conditions]
+            known, values = {heap: known[heap]}, (amount.expression(),)
+        on_heap = [c for c in map(tidy, conditions) if heap in variables(c)]
+        if any(trend(condition, heap, known) not in (0, 1) for condition in on_heap):
+            raise Unreadable("which amounts may be taken depends on the heap", family.place)
+        return _Source(family, keys, (amount.expression(), *values), all_of(on_heap))
+
+    def up_to(self, heap: int) -> list[int]:
+        """The amounts, rising. Raises whatever the rule raises at this heap."""
+        found, pulse = set(), Pulse("listing the amounts")
+        for family, keys, values, opens in self._sources:
+            listing = Description((self._heap,), False, family.statements([Emit((values,))]))
+            is_open = value_function((self._heap, *keys), opens)
+            for amount, *key in options_function(listing)(heap):
+                pulse()
+                if (
+                    not 1 <= amount <= heap
+                    or not is_open(amount, *key)
+                    or is_open(amount - 1, *key)
+                ):
+                    raise Unreadable(f"taking {amount} needs more or less than it", family.place)
+                found.add(amount)
+        return sorted(found)
