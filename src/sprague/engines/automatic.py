@@ -193,17 +193,19 @@ class Automatic(Engine):
             return grid
         plan = self.plan(form)
         search_fits = fits_memory(math.prod(shape) * self._search.bytes_per_position)
-        costs = [(each, _cost(each, shape, needs_value)) for each in plan.tabulators]
-        fitting = [(each, cost) for each, cost in costs if fits_memory(cost.memory)]
-        if costs and not fitting and not search_fits:
-            least = min(cost.memory for _, cost in costs)
-            require_memory(least, f"a box of {rounded(math.prod(shape))} positions")
-        for tabulator, cost in fitting if max(shape) <= _LONGEST_SIDE else ():
+        too_large = []
+        for tabulator in list(plan.tabulators):
+            cost = _cost(tabulator, shape, needs_value)
+            if not fits_memory(cost.memory) or max(shape) > _LONGEST_SIDE:
+                too_large.append(cost.memory)
+                continue
             left = cost.seconds - self._searched_seconds
             if left > _SECONDS_BEFORE_READING and search_fits and plan.plain_seconds(shape) < left:
-                break
+                return None
             if grid := self._fill(form, tabulator, shape, needs_value, grow=False):
                 return grid
+        if too_large and not search_fits:
+            require_memory(min(too_large), f"a box of {rounded(math.prod(shape))} positions")
         return None
 
     def _fill(

@@ -10,6 +10,7 @@ Under misère play a position without moves gets the value 1. The positions of v
 the losing ones, as long as no move splits.
 """
 
+import functools
 import math
 import time
 from collections.abc import Callable
@@ -21,6 +22,7 @@ from sprague.engines.sweep_cache import kernel_for, seconds_to_start
 from sprague.engines.tabulator import Cost, Grid, Tabulator, Unsuited, table_bytes
 from sprague.rules.code_writer import RULE_FAILURES
 from sprague.rules.description import Description
+from sprague.rules.expressions import Unreadable
 
 _SPEED_UP = 100
 # A power of two, so that an XOR of values stays below it. Untouched pages cost nothing.
@@ -34,10 +36,16 @@ class Sweep(Tabulator):
     def __init__(
         self, description: Description, plain_seconds: Callable[[Shape], float], *, misere: bool
     ) -> None:
-        writer = sweep_source.SweepWriter(description)
-        self._source = writer.source(misere=misere)
-        self._tables = writer.table_values
+        self._writer = sweep_source.SweepWriter(description)
         self._plain_seconds = plain_seconds
+        self._misere = misere
+
+    @functools.cached_property
+    def _source(self) -> str:
+        try:
+            return self._writer.source(misere=self._misere)
+        except Unreadable as error:
+            raise Unsuited(str(error)) from None
 
     def explain(self) -> str:
         return "The compiled sweep (Numba), once the work left pays for compiling."
@@ -45,14 +53,18 @@ class Sweep(Tabulator):
     def cost(self, shape: Shape) -> Cost:
         if not fits_memory(table_bytes(shape)):
             return Cost(math.inf, table_bytes(shape))
-        seconds = seconds_to_start(self._source) + self._plain_seconds(shape) / _SPEED_UP
+        try:
+            seconds = seconds_to_start(self._source) + self._plain_seconds(shape) / _SPEED_UP
+        except Unsuited:
+            seconds = 0  # `fill` will say so at once
         return Cost(seconds, table_bytes(shape))
 
     def fill(self, shape: Shape) -> Grid:
         import numpy as np
 
+        source = self._source
         try:
-            kernel = kernel_for(self._source)
+            kernel = kernel_for(source)
         except Exception as error:
             raise Unsuited(f"Numba failed with {type(error).__name__}") from None
         sides = shape
@@ -77,7 +89,9 @@ class Sweep(Tabulator):
         seen = np.zeros(_MOST_VALUES + 1, np.int64)
         stack = np.empty(min(4 * len(values) + 10**5, current_limits().memory // 16 + 1), np.int64)
         state = np.zeros(sweep_source.STATE_BEFORE_OPTION + len(sides), np.int64)
-        constants = [np.array(numbers, np.int64) for numbers in (sides, goal, self._tables)]
+        constants = [
+            np.array(numbers, np.int64) for numbers in (sides, goal, self._writer.table_values)
+        ]
         pulse, cells, steps, started = Pulse(self.name), math.prod(goal), 16, time.monotonic()
         while True:
             before = time.monotonic()

@@ -5,13 +5,15 @@ here is run; the file exists because Numba files its cache beside one.
 """
 
 import contextlib
-import hashlib
 import os
 import sys
 import types
 import warnings
 from collections.abc import Callable
-from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 _SIGNATURE = "i8(i4[::1], i8[::1], i8[::1], i8[::1], i8[::1], i8[::1], i8[::1], i8, i8)"
 _IMPORT_SECONDS, _LOAD_SECONDS, _COMPILE_SECONDS = 0.5, 0.1, 1.0
@@ -19,7 +21,10 @@ _IMPORT_SECONDS, _LOAD_SECONDS, _COMPILE_SECONDS = 0.5, 0.1, 1.0
 _kernels: dict[str, Callable[..., int]] = {}
 
 
-def _path(source: str) -> Path:
+def _path(source: str) -> "Path":
+    import hashlib
+    from pathlib import Path
+
     base = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
     folder = os.environ.get("SPRAGUE_CACHE") or os.path.join(base, "sprague")
     return Path(folder, f"sweep_{hashlib.sha256(source.encode()).hexdigest()[:32]}.py")
@@ -46,7 +51,7 @@ def kernel_for(source: str) -> Callable[..., int]:
     return _kernels[source]
 
 
-def _store(path: Path, source: str) -> None:
+def _store(path: "Path", source: str) -> None:
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = path.with_suffix(f".{os.getpid()}.part")
@@ -54,7 +59,7 @@ def _store(path: Path, source: str) -> None:
         draft.replace(path)
 
 
-def _compile(source: str, path: Path, *, cache: bool) -> Callable[..., int]:
+def _compile(source: str, path: "Path", *, cache: bool) -> Callable[..., int]:
     import numba
 
     # Cached code finds its globals again by the module's name.

@@ -3,16 +3,14 @@
 import array
 import bisect
 import math
+import mmap
 import operator
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from sprague.core.boxes import CELL_BYTES
 from sprague.core.positions import IntArray, Piles, Shape
-
-_MOST_WITHOUT_NUMPY = 1 << 22
 
 
 class Unsuited(Exception):
@@ -53,12 +51,16 @@ class Grid:
 
 
 def new_cells(count: int) -> memoryview:
-    """Room for 32-bit values. A small question does not wait for NumPy to load."""
-    if count <= _MOST_WITHOUT_NUMPY and "numpy" not in sys.modules:
-        return memoryview(array.array("i", [0]) * count)
-    import numpy as np
+    """Zeroed room for 32-bit values.
 
-    return np.empty(count, np.int32).data
+    Not from NumPy: a small question would wait for it to load, and the huge pages that it asks
+    for can take several times longer to touch than the sieve takes to fill them.
+    """
+    try:
+        pages = mmap.mmap(-1, max(count, 1) * CELL_BYTES, access=mmap.ACCESS_COPY)
+    except OSError:
+        raise MemoryError from None
+    return memoryview(pages).cast("i")[:count]
 
 
 def cells_of(numbers: Iterable[int]) -> memoryview:

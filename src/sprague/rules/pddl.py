@@ -227,7 +227,9 @@ def _nest(
     for parameter in reversed(parameters):
         least, greatest, rest = solve_for(parameter, clause)
         if least is None or greatest is None:
-            raise InputError("a parameter of this action has no upper bound, so moves never end")
+            raise InputError(
+                "a parameter of this action has no upper bound: piles can grow for ever, or cycle"
+            )
         inner = [form for form in rest if parameter in variables(*form.terms)]
         body = [If(clause_condition(inner), body, [])]
         body = [Loop(parameter, least, op("+", greatest, 1), 1, body, place=option.place)]

@@ -31,9 +31,11 @@ def find_definition(function: types.FunctionType) -> tuple[Definition, list[str]
         imports: list[ast.stmt] = [
             n for n in tree.body if isinstance(n, ast.Import | ast.ImportFrom)
         ]
+        # Walking a long file takes longer than reading the rule.
+        is_outermost = code.co_qualname.isidentifier() and text.count(f"\ndef {code.co_name}(")
         named = [
             node
-            for node in ast.walk(tree)
+            for node in (tree.body if is_outermost else ast.walk(tree))
             if isinstance(node, Definition) and getattr(node, "name", "<lambda>") == code.co_name
         ]
         for node in sorted(named, key=lambda node: abs(node.lineno - code.co_firstlineno)):

@@ -120,7 +120,7 @@ def _steps(case: Case, piles: tuple[Var, ...], given: Clause) -> list[_Found]:
 
 
 def _implies(known: Clause, wanted: Clause) -> bool:
-    return not any(may_hold((*known, form * -1 - 1)) for form in wanted)
+    return not any(may_hold((*known, form * -1 - 1)) for form in wanted if form not in known)
 
 
 def _is_multiple(step: Piles, ray: Piles) -> bool:

@@ -1,0 +1,36 @@
+"""The special methods that suit a rule on one heap, the best first."""
+
+from collections.abc import Callable
+
+from sprague.engines.line_sieve import LineSieve
+from sprague.engines.octal import Octal
+from sprague.engines.range_mex import RangeMex
+from sprague.engines.subtraction import Subtraction
+from sprague.engines.tabulator import Tabulator
+from sprague.rules.description import Description
+from sprague.rules.expressions import Unreadable
+from sprague.rules.families import Family
+from sprague.rules.shapes.amounts import Amounts
+from sprague.rules.shapes.breaks import find_breaks
+from sprague.rules.shapes.intervals import find_interval
+from sprague.rules.shapes.lines import find_lines
+
+
+def for_one_heap(description: Description, families: list[Family]) -> list[Tabulator]:
+    """Raises Unreadable if there is none."""
+    makers: list[Callable[[], Tabulator]] = [
+        lambda: LineSieve(*find_lines(description, families)),
+        lambda: RangeMex(find_interval(description, families)),
+        lambda: Subtraction(Amounts(description, families)),
+    ]
+    if description.splits:
+        makers = [lambda: Octal(find_breaks(description, families))]
+    tabulators, failures = [], []
+    for make in makers:
+        try:
+            tabulators.append(make())
+        except Unreadable as error:
+            failures.append(error)
+    if not tabulators:
+        raise failures[0]
+    return tabulators
