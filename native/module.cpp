@@ -2,6 +2,7 @@
 
 namespace sprague {
 
+void bind_automata(nb::module_&);
 void bind_line_outcomes(nb::module_&);
 void bind_line_values(nb::module_&);
 void bind_quotients(nb::module_&);
@@ -11,6 +12,7 @@ void bind_subtraction(nb::module_&);
 }  // namespace sprague
 
 NB_MODULE(_native, module) {
+  sprague::bind_automata(module);
   sprague::bind_line_outcomes(module);
   sprague::bind_line_values(module);
   sprague::bind_quotients(module);

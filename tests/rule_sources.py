@@ -186,6 +186,9 @@ def nearly_line_rules(draw):
 
 _HEAP_MOVES = [
     "yield from range(n - n // {k}, n - {j})",
+    "yield from range(n - 1, -1, -{k})",
+    "yield from range(n // 2 * {f}, n, {k})",
+    "for t in range(1 + {j}, n + 1, {k}):\n    yield n - t",
     "yield from range(max(0, n - TABLE[n]), n)",
     "for t in range({k}, min(n, n // 2 + {j}) + 1):\n    yield n - t",
     "for r in range(1, isqrt(n + {f}) + 1):\n    if r * r <= n:\n        yield n - r * r",

@@ -133,6 +133,22 @@ def counted(n):
             yield n - take
 
 
+def fibonacci_numbers():
+    small, large = 1, 2
+    while True:
+        yield small
+        small, large = large, small + large
+
+
+def from_an_endless_generator(n):
+    left = set()
+    for take in fibonacci_numbers():
+        if take > n:
+            break
+        left.add(n - take)
+    return left
+
+
 SIEVE = np.arange(50) != 5
 
 
@@ -154,6 +170,11 @@ SIEVE = np.arange(50) != 5
 )
 def test_common_ways_to_write_a_rule_are_read(game, count):
     assert_described(game, count)
+
+
+def test_a_set_of_options_from_an_endless_generator_is_read():
+    game = sg.game(from_an_endless_generator)
+    assert sorted(options_function(game._ruleset.describe(None))(9)) == sorted(game.options(9))
 
 
 def test_a_rule_that_cannot_be_read_works_and_names_its_line():

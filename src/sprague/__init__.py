@@ -20,12 +20,16 @@ _HOMES = {
     "count_losing": "sprague.laws.counting",
     "game": "sprague.games.from_rule",
     "load": "sprague.games.loading",
+    "Proof": "sprague.laws.proving.proof",
+    "prove": "sprague.laws.proving.prove",
 }
 
 if TYPE_CHECKING:
     from sprague.games.from_rule import game
     from sprague.games.loading import load
     from sprague.laws.counting import count_losing
+    from sprague.laws.proving.proof import Proof
+    from sprague.laws.proving.prove import prove
 else:
 
     def __getattr__(name: str) -> object:
@@ -48,6 +52,7 @@ __all__ = [
     "LimitError",
     "Move",
     "Outcome",
+    "Proof",
     "RuleError",
     "Solution",
     "SpragueError",
@@ -56,4 +61,5 @@ __all__ = [
     "game",
     "limits",
     "load",
+    "prove",
 ]

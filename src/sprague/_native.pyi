@@ -29,3 +29,28 @@ def range_mex(
 def subtraction(
     amounts: memoryview, values: memoryview, most_sets: int, report: _Report, /
 ) -> None: ...
+
+class Dfa:
+    def __init__(
+        self, letters: int, next: _Vector, accepts: _Vector, report: _Report, /
+    ) -> None: ...
+    @property
+    def accepts(self) -> list[int]: ...
+    def __len__(self) -> int: ...
+    def transitions(self) -> bytes: ...
+    def complement(self) -> Dfa: ...
+    def product(
+        self,
+        other: Dfa,
+        base: int,
+        count: int,
+        own: _Vector,
+        others: _Vector,
+        is_union: bool,
+        most: int,
+        report: _Report,
+        /,
+    ) -> Dfa | None: ...
+    def project(
+        self, base: int, count: int, kept: _Vector, most: int, report: _Report, /
+    ) -> Dfa | None: ...

@@ -8,7 +8,7 @@ from sprague import __version__
 from sprague.cli import BAD_INPUT
 from sprague.core.errors import suggestion
 
-_NAMES = ["solve", "table", "count", "games", "judge"]
+_NAMES = ["solve", "table", "count", "prove", "games", "judge"]
 
 
 class _LazyGroup(click.Group):
@@ -33,7 +33,8 @@ class _LazyGroup(click.Group):
 def sprague() -> None:
     """Solve impartial games from their rules: who wins, by which move, and why.
 
-    Exit status: 0 answered, 1 no answer within the limits, 2 bad input, 130 interrupted.
+    Exit status: 0 answered, 1 no answer within the limits or a claim refuted, 2 bad input,
+    130 interrupted.
     """
 
 

@@ -22,6 +22,7 @@ Command: TypeAlias = Callable[..., Any]
 NUMBER_ARGUMENTS = {"ignore_unknown_options": True}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+piles_option = click.option("--piles", type=int, help="How many, if the rule does not show it.")
 
 
 def within_limits(command: Command) -> Command:

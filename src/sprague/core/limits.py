@@ -14,6 +14,7 @@ from sprague.core.errors import InputError, LimitError
 DEFAULT_MEMORY = 2 * 10**9
 MAX_THREADS = 1024
 MOST_SECONDS_UNASKED = 3600
+_MORE_THAN_ANY_MACHINE = 10**14
 _UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
 
 Listener: TypeAlias = Callable[[str, float | None, str], None]
@@ -98,12 +99,14 @@ def fits_memory(size: int) -> bool:
     return size <= _limits.get().memory
 
 
+def over_budget(size: int) -> str:
+    advice = ". Raise it with --memory or sg.limits(memory=...)" * (size < _MORE_THAN_ANY_MACHINE)
+    return f"over the memory budget of {memory_text(_limits.get().memory)}{advice}"
+
+
 def require_memory(size: int, what: str) -> None:
     if not fits_memory(size):
-        raise LimitError(
-            f"{what} needs about {memory_text(size)}, over the memory budget of "
-            f"{memory_text(_limits.get().memory)}. Raise it with --memory or sg.limits(memory=...)"
-        )
+        raise LimitError(f"{what} needs about {memory_text(size)}, {over_budget(size)}")
 
 
 def within_time(seconds: float) -> bool:

@@ -76,6 +76,12 @@ def typed_text(part: Position) -> str:
     return " ".join(map(decimal, piles)) if piles else source_text(part)
 
 
+def pile_names(count: int) -> list[str]:
+    if count == 1:
+        return ["n"]
+    return list("abcdefghijklm"[:count]) if count <= 13 else [f"p{i + 1}" for i in range(count)]
+
+
 def listed(items: Iterable[object], most: int = 12) -> str:
     """Items as a sentence lists them: "3, 5 and 6"."""
     words = [decimal(item) if type(item) is int else str(item) for item in items]

@@ -24,6 +24,8 @@ class Ruleset(ABC):
     number_noun = "a pile"
     # How many numbers one part has, if that is fixed.
     pile_count: int | None = None
+    # Of a game that takes both heaps and tuples: whether a law is about one heap by default.
+    prefers_heaps = True
     cycle_advice = "If endless play is a draw, make the game with loopy=True"
 
     @property
@@ -31,9 +33,9 @@ class Ruleset(ABC):
         """Whether a table with one side is of ints, and not of tuples of one pile."""
         return self.pile_count is None
 
-    def forms(self) -> list[Form]:
-        """The kinds of pile position that the game seems to take, the likeliest first."""
-        return [self.pile_count]
+    def takes(self, form: Form) -> bool:
+        """Whether the game seems to have positions of this form."""
+        return form == self.pile_count
 
     @abstractmethod
     def read(self, part: Position) -> Position:

@@ -6,16 +6,17 @@ compiler's start-up, so that many small questions lead to compiling too. The cho
 only speed: if a method gives up, the next one runs, and the search is always last.
 """
 
+import itertools
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from sprague.core.boxes import require_table_memory
 from sprague.core.digits import rounded
 from sprague.core.engine import Engine
 from sprague.core.limits import fits_memory, require_memory, require_time, within_time
-from sprague.core.positions import Form, IntArray, Piles, Position, Shape, as_piles
+from sprague.core.positions import Form, IntArray, Piles, Position, Shape, Sum, as_piles
 from sprague.engines.search_budget import OutOfPatience, patience
 from sprague.engines.tabulator import Cost, Grid, Tabulator, Unsuited, table_bytes
 
@@ -25,6 +26,7 @@ _Answer = TypeVar("_Answer")
 _SECONDS_BEFORE_READING = 0.01
 _CHEAP_SECONDS = 0.5
 _GROWTH = 1.5
+_LIKELY_FORMS = (None, 2, 3, 1, 4, 5, 6, 7, 8)
 _LONGEST_SIDE = 2**31 - 1
 # Above this size, a table that was quick to fill is handed over and not kept.
 _MOST_BYTES_TO_COPY = 10**7
@@ -47,7 +49,8 @@ class Automatic(Engine):
         # For each form, the latest grid of values and the latest of outcomes.
         self._grids: dict[tuple[Form, bool], Grid] = {}
         self._searched_seconds = 0.0
-        self._latest_form: list[Form] = []
+        # The form of the latest question, or nothing if it was not about piles.
+        self._latest_form: list[Form] | None = None
 
     def plan(self, form: Form) -> Plan:
         if form not in self._plans:
@@ -55,9 +58,11 @@ class Automatic(Engine):
         return self._plans[form]
 
     def explain(self) -> str:
-        forms = self._latest_form or self.ruleset.forms()
+        forms = self._latest_form
+        if forms is None:
+            forms = list(itertools.islice(filter(self.ruleset.takes, _LIKELY_FORMS), 1))
         if not forms:
-            return f"{self._search.explain()} No faster engine: the positions are not piles."
+            return f"{self._search.explain()} No faster engine: the positions are not piles from 0."
         plan = self.plan(forms[0])
         method = plan.tabulators[0] if plan.tabulators else self._search
         return " ".join([method.explain(), *plan.notes])
@@ -83,6 +88,27 @@ class Automatic(Engine):
                 ):
                     return None
         return self.value(part)
+
+    def options_worth(self, part: Position, value: int) -> Iterator[Position]:
+        located = self._locate(part)
+        grid = located and self._stored(*located, needs_value=value > 0)
+        if not grid:
+            yield from super().options_worth(part, value)
+            return
+        # The same test, without choosing a method for each option.
+        for option in self.ruleset.options(part):
+            piles = as_piles(option)
+            is_inside = piles and len(piles) == len(grid.shape) and min(piles) >= 0
+            if piles and is_inside and type(option) is type(part) and grid.covers(piles):
+                found = grid.value(piles)
+            else:
+                found = (
+                    self.whole_value(option)
+                    if value or type(option) is Sum
+                    else not self.loses(option)
+                )
+            if found == value:
+                yield option
 
     def table(self, shape: Shape) -> IntArray:
         require_table_memory(shape)

@@ -37,12 +37,12 @@ def plan_for(
         options = options_function(description)
         if misere and description.splits:
             raise Unreadable("a move splits, and under misère play sums must be searched whole")
-        _compare_with_rule(ruleset, description, options)
+        compare_with_rule(ruleset, description)
     except Unreadable as error:
         return Plan([], [f"No faster engine: {error}."], lambda _: math.inf)
     plain_seconds = functools.lru_cache(8)(functools.partial(_plain_seconds, options))
     tabulators: list[Tabulator] = []
-    notes = []
+    notes = ["The special methods are for normal play."] * misere
     try:
         if not misere:
             tabulators += _by_structure(description)
@@ -70,8 +70,9 @@ def _sample(shape: Shape, count: int) -> Iterator[Piles]:
         )
 
 
-def _compare_with_rule(ruleset: Ruleset, description: Description, options: _Options) -> None:
+def compare_with_rule(ruleset: Ruleset, description: Description) -> None:
     """A check on the reader, and on rules that change their mind, at some small positions."""
+    options = options_function(description)
     is_legal = value_function(description.piles, description.legal)
     side = 40 if len(description.piles) == 1 else 7
     for piles in _sample((side,) * len(description.piles), _COMPARED_CELLS):

@@ -16,7 +16,14 @@ from typing import Any
 
 from sprague.core.digits import rounded
 from sprague.core.errors import LimitError
-from sprague.core.limits import Pulse, current_limits, fits_memory, memory_text, require_memory
+from sprague.core.limits import (
+    Pulse,
+    current_limits,
+    fits_memory,
+    memory_text,
+    over_budget,
+    require_memory,
+)
 from sprague.core.positions import Position, as_piles, short_text
 from sprague.core.ruleset import Ruleset
 
@@ -80,7 +87,7 @@ class SearchBudget:
     def check(self, path: dict[Position, Any], extra_bytes: int = 0) -> None:
         count = len(self._known) + len(path)
         # Another method is waiting, so this search need not fit the budget.
-        is_a_trial = _give_up_at.get() < math.inf
+        is_a_trial = _give_up_at.get() < math.inf and self._fallen(path) is None
         Pulse("the search")(detail=f"{count:,} positions")
         latest = _latest(self._known) + _latest(path)
         each = _BYTES_PER_ENTRY + sum(map(_size, latest)) // max(len(latest), 1)
@@ -91,20 +98,24 @@ class SearchBudget:
             return
         require_memory(used, f"the search from {short_text(self._root)}, at {count:,} positions,")
         if current_limits().seconds is None and time.monotonic() > self._trial_end:
-            self._refuse_endless_fall(latest if self._met is None else _latest(self._met))
+            self._refuse_endless_fall(path)
             if not self._estimated:
                 self._estimated = True
                 self._refuse_if_hopeless(used // max(count, 1))
 
-    def _refuse_endless_fall(self, latest: list[Position]) -> None:
+    def _fallen(self, path: dict[Position, Any]) -> Position | None:
+        """A recent part far below 0, where no other method can follow."""
         if min(as_piles(self._root) or [-1]) < 0:
-            return
-        for part in latest:
-            if min(as_piles(part) or [0]) < _FAR_BELOW_ZERO:
-                raise LimitError(
-                    f"the search from {short_text(self._root)} has fallen to {short_text(part)}: "
-                    f"does the rule lack a check that piles stay at 0 or above? {_ADVICE}"
-                )
+            return None
+        latest = _latest(path if self._met is None else self._met)
+        return next((p for p in latest if min(as_piles(p) or [0]) < _FAR_BELOW_ZERO), None)
+
+    def _refuse_endless_fall(self, path: dict[Position, Any]) -> None:
+        if (part := self._fallen(path)) is not None:
+            raise LimitError(
+                f"the search from {short_text(self._root)} has fallen to {short_text(part)}: "
+                f"does the rule lack a check that piles stay at 0 or above? {_ADVICE}"
+            )
 
     def _refuse_if_hopeless(self, bytes_each: int) -> None:
         from sprague.engines.reach import sizes_reached
@@ -116,9 +127,8 @@ class SearchBudget:
         if needed > budget * (_DOUBT_WITH_SEVERAL_PILES if len(sizes) > 1 else 1):
             raise LimitError(
                 f"the search from {short_text(self._root)} would reach about "
-                f"{rounded(positions)} positions and need {memory_text(needed)}, "
-                f"over the memory budget of {memory_text(budget)}. "
-                f"Raise it with --memory or sg.limits(memory=...). {_ADVICE}"
+                f"{rounded(positions)} positions or more, and need {memory_text(needed)}, "
+                f"{over_budget(needed)}. {_ADVICE}"
             )
 
 

@@ -1,24 +1,12 @@
-"""Games whose rules may have a description, from which faster engines can work."""
-
-from abc import abstractmethod
-from typing import TYPE_CHECKING
+"""A game whose rule may have a description, from which faster engines can work."""
 
 from sprague.core.game import Game
 from sprague.core.normal_play import NormalPlay
 from sprague.core.positions import Form
-from sprague.core.ruleset import Ruleset
 from sprague.engines.automatic import Automatic, Plan
 from sprague.engines.search import PlainSearch
 from sprague.games.conventions import searched
-
-if TYPE_CHECKING:
-    from sprague.rules.description import Description
-
-
-class Described(Ruleset):
-    @abstractmethod
-    def describe(self, form: Form) -> "Description":
-        """The moves of a tuple of `form` piles, or of one heap for None. Raises Unreadable."""
+from sprague.rules.described import Described
 
 
 def described_game(ruleset: Described, *, misere: bool, loopy: bool = False) -> Game:

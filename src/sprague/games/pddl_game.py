@@ -7,8 +7,9 @@ from sprague.core.errors import InputError, located
 from sprague.core.game import Game
 from sprague.core.positions import Form, Piles, Position, Shape, Sum, short_text, whole_number
 from sprague.core.textfile import read_text
-from sprague.games.described import Described, described_game
+from sprague.games.described import described_game
 from sprague.rules.code_writer import options_function, value_function
+from sprague.rules.described import Described
 from sprague.rules.description import Description
 from sprague.rules.expressions import Unreadable
 from sprague.rules.pddl import read_pddl

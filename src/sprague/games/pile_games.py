@@ -2,22 +2,49 @@
 
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from sprague.core.errors import InputError
 from sprague.core.game import Game
 from sprague.core.normal_play import NormalPlay
 from sprague.core.positions import Form, Piles, Position, short_text, whole_number
-from sprague.core.ruleset import Ruleset
 from sprague.engines.automatic import Automatic, Plan
 from sprague.engines.bouton import Bouton, MisereBouton, piles_of, with_pile
 from sprague.engines.line_sieve import LineSieve
 from sprague.engines.one_or_all import OneOrAll
 from sprague.engines.search import PlainSearch
-from sprague.games.conventions import searched
+from sprague.games.described import described_game
+from sprague.rules.described import Described
+
+if TYPE_CHECKING:
+    from sprague.rules.description import Description
 
 
-class Nim(Ruleset):
+def nim_options(part: int | Piles) -> Iterator[Position]:
+    for place, pile in enumerate(piles_of(part)):
+        for size in range(pile):
+            yield with_pile(part, place, size)
+
+
+def number_options(part: int | Piles) -> Iterator[Position]:
+    yield from nim_options(part)
+    piles = piles_of(part)
+    if len(piles) > 1:
+        for amount in range(1, min(piles) + 1):
+            yield tuple(pile - amount for pile in piles)
+
+
+class Nim(Described):
     name = "nim"
+    rule = staticmethod(nim_options)
+
+    def describe(self, form: Form) -> "Description":
+        from sprague.rules.python.reader import read_rule
+
+        return read_rule(self.rule, {}, None, form)
+
+    def takes(self, form: Form) -> bool:
+        return self.pile_count in (None, form)
 
     def read(self, part: Position) -> int | Piles:
         if isinstance(part, list):
@@ -33,12 +60,13 @@ class Nim(Ruleset):
         return numbers[0] if len(numbers) == 1 else numbers
 
     def options(self, part: int | Piles) -> Iterator[Position]:
-        for place, pile in enumerate(piles_of(part)):
-            for size in range(pile):
-                yield with_pile(part, place, size)
+        return self.rule(part)
 
 
 class NumberGame(Nim):
+    rule = staticmethod(number_options)
+    prefers_heaps = False
+
     def __init__(self, name: str, pile_count: int | None = None) -> None:
         self.name = name
         self.pile_count = pile_count
@@ -55,16 +83,6 @@ class NumberGame(Nim):
             )
         return piles
 
-    def forms(self) -> list[Form]:
-        return [self.pile_count or 4]
-
-    def options(self, part: int | Piles) -> Iterator[Position]:
-        yield from super().options(part)
-        piles = piles_of(part)
-        if len(piles) > 1:
-            for amount in range(1, min(piles) + 1):
-                yield tuple(pile - amount for pile in piles)
-
 
 def nim(misere: bool) -> Game:
     return Game(MisereBouton(Nim()) if misere else NormalPlay(Bouton(Nim())))
@@ -80,7 +98,7 @@ def wythoff(misere: bool) -> Game:
 
 def _one_or_all(ruleset: NumberGame, misere: bool) -> Game:
     if misere:
-        return searched(ruleset, misere=True)
+        return described_game(ruleset, misere=True)
     return Game(NormalPlay(OneOrAll(Automatic(PlainSearch(ruleset), _sieve_plan))))
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sprague.core.errors import InputError, RuleError, SpragueError
 from sprague.core.positions import Form, Piles, Position, Sum, parts_of, short_text
-from sprague.games.described import Described
+from sprague.rules.described import Described
 
 if TYPE_CHECKING:
     from sprague.rules.description import Description
@@ -35,17 +35,16 @@ class PythonRule(Described):
     def takes_heaps(self) -> bool:
         return self._first_option(3) is not None
 
-    def forms(self) -> list[Form]:
-        tuples = (n for n in (2, 3, 1, 4, 5, 6) if self._accepts(tuple(range(3, 3 + n))))
-        return [None] if self.takes_heaps else list(tuples)
-
-    def _accepts(self, position: Position) -> bool:
+    def takes(self, form: Form) -> bool:
+        if form is None:
+            return self.takes_heaps
+        position = tuple(range(3, 3 + form))
         try:
             self.is_legal(position)
-            list(itertools.islice(self.options(position), 100))
+            options = list(itertools.islice(self.options(position), 100))
         except RuleError:
             return False
-        return True
+        return bool(options) or not self.takes_heaps
 
     def read(self, part: Position) -> Position:
         part = _with_plain_integers(part)

@@ -4,7 +4,7 @@ The source holds only names made here, integers and operators, never a user's te
 """
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sprague.core.positions import Position, Sum
@@ -40,6 +40,7 @@ class CodeWriter:
         self.heaps = heaps
         self.tables: dict[Table, int] = {}
         self.helpers: dict[Function, str] = {}
+        self.applied_functions: dict[Any, int] = {}
         self.helper_lines: list[str] = []
 
     def number(self, expr: Expr) -> str:
@@ -77,6 +78,9 @@ class CodeWriter:
                 return f"sorted(({listed}))[{expr.data}]"
             case "defined":
                 return f"({listed} * 0 == 0)"
+            case "apply":
+                number = self.applied_functions.setdefault(expr.data, len(self.applied_functions))
+                return f"applied{number}({listed})"
             case "call":
                 return f"{self.helper(expr.data)}({listed})"
         return f"{'power' if expr.name == '**' else expr.name}({listed})"
@@ -152,12 +156,17 @@ class CodeWriter:
             body.append(f"{names} = {', '.join(self.stored(c.following) for c in loop.carried)}")
         return before + heading + indented(body) + after
 
-    def function(self, parameters: Sequence[Var], lines: list[str]) -> Callable[..., Any]:
+    def function(
+        self, parameters: Sequence[Var], lines: list[str], meanings: Mapping[Any, Any] | None = None
+    ) -> Callable[..., Any]:
+        """`meanings` replaces some of the functions that "apply" expressions name."""
         heading = f"def run({', '.join(p.name for p in parameters)}):"
         source = "\n".join([*self.helper_lines, heading, *indented(lines)])
         names: dict[str, Any] = {**MEANINGS, "power": MEANINGS["**"], "Sum": Sum}
         for table, number in self.tables.items():
             names |= {f"table{number}": table.values, f"members{number}": frozenset(table.values)}
+        for applied, number in self.applied_functions.items():
+            names[f"applied{number}"] = (meanings or {}).get(applied, applied)
         try:
             exec(compile(source, "<description>", "exec"), names)
         except (SyntaxError, RecursionError, MemoryError):
@@ -188,6 +197,8 @@ def options_function(description: Description) -> Callable[..., Iterator[Positio
     )
 
 
-def value_function(parameters: Sequence[Var], expr: Expr) -> Callable[..., int]:
+def value_function(
+    parameters: Sequence[Var], expr: Expr, meanings: Mapping[Any, Any] | None = None
+) -> Callable[..., int]:
     writer = CodeWriter()
-    return writer.function(parameters, [f"return {writer.number(expr)}"])
+    return writer.function(parameters, [f"return {writer.number(expr)}"], meanings)

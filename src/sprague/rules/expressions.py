@@ -41,12 +41,19 @@ class Var:
 
 
 class Table:
-    """Constant integers, too many to spell out. Two tables are equal only if they are one."""
+    """Constant integers, too many to spell out."""
 
     def __init__(self, values: Iterable[int]) -> None:
         self.values = tuple(values)
         self.least, self.greatest = min(self.values, default=0), max(self.values, default=0)
         self.is_sorted = all(a <= b for a, b in itertools.pairwise(self.values))
+        self._hash = hash(self.values)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (type(other) is Table and self.values == other.values)
+
+    def __hash__(self) -> int:
+        return self._hash
 
 
 class Op:
@@ -121,12 +128,15 @@ MEANINGS: dict[str, Callable[..., int]] = {
     "bit_length": int.bit_length,
 }
 # Besides: "and", "or" and "if", which evaluate lazily; "at" and "in" a table; "kth" smallest;
-# "call"; "defined", true unless its argument raises; "unknown", which has no meaning.
+# "call"; "apply", whose data is a function; "defined", true unless its argument raises; and
+# "unknown", which has no meaning.
 _BOOLEAN = frozenset({"<=", "==", "not", "and", "or", "in", "defined"})
 
 
 def is_boolean(expr: Expr) -> bool:
-    return expr.name in _BOOLEAN if type(expr) is Op else expr in (0, 1)
+    if type(expr) is not Op:
+        return expr in (0, 1)
+    return expr.name in _BOOLEAN or (expr.name == "apply" and expr.data.is_boolean)
 
 
 def truth(expr: Expr) -> Expr:
@@ -143,6 +153,20 @@ def all_of(conditions: Iterable[Expr]) -> Expr:
 
 def any_of(conditions: Iterable[Expr]) -> Expr:
     return op("or", *conditions)
+
+
+def among(item: Expr, values: Sequence[Expr]) -> Expr:
+    numbers = sorted({value for value in values if isinstance(value, int)})
+    listed = [op("in", item, data=Table(numbers))] if len(numbers) > 1 else []
+    return any_of([*listed, *(op("==", item, v) for v in values if not listed or v not in numbers)])
+
+
+def chained(name: str, terms: Iterable[Expr]) -> Expr:
+    """The terms joined by + or ^."""
+    total: Expr = 0
+    for term in terms:
+        total = op(name, total, term)
+    return total
 
 
 def conjuncts(condition: Expr) -> tuple[Expr, ...]:
@@ -203,6 +227,8 @@ def _fold(name: str, args: tuple[Any, ...], data: Any) -> int | None:
             return int(data.values[args[0]])
         if name == "in":
             return int(args[0] in data.values)
+        if name == "apply":
+            return int(data(*args))
         if name == "kth":
             return int(sorted(args)[data])
         if name in ("min", "max"):

@@ -27,6 +27,7 @@ from sprague.rules.expressions import (
     any_of,
     conjuncts,
     less,
+    may_raise,
     nodes,
     op,
     substitute,
@@ -139,6 +140,8 @@ def _span_conditions(span: Span, known: dict[Var, Bounds], guards: set[Expr]) ->
 def families(description: Description) -> list[Family]:
     run = _Run()
     run.sequence(description.body, ())
+    if run.unwatched:
+        raise Unreadable("a value may raise apart from any move", run.unwatched[0])
     for family in run.families:
         for node in (node for expr in family.expressions() for node in nodes(expr)):
             if type(node) is Op and node.name == "unknown":
@@ -163,6 +166,8 @@ class _Run:
 
     def __init__(self) -> None:
         self.families: list[Family] = []
+        # Where a value may raise, and no family follows that would notice.
+        self.unwatched: list[str] = []
         self.values: dict[Var, Expr] = {}
         self._assigned_under: dict[Var, _Path] = {}
 
@@ -172,6 +177,7 @@ class _Run:
     def sequence(self, body: list[Statement], path: _Path) -> _Exits:
         exits: _Exits = {}
         still_here: tuple[Expr, ...] = ()
+        unwatched = None
         for statement in body:
             value = self._now(statement.value) if isinstance(statement, Assign) else 0
             own = self._statement(statement, path + still_here)
@@ -180,6 +186,10 @@ class _Run:
             still_here += conjuncts(op("not", any_of(own.values())))
             # An engine must fail where the rule does, even if the value goes unused.
             still_here += conjuncts(op("defined", value))
+            if may_raise(value):
+                unwatched = len(self.families), getattr(value, "place", "")
+        if unwatched and unwatched[0] == len(self.families):
+            self.unwatched.append(unwatched[1])
         return exits
 
     def _statement(self, statement: Statement, path: _Path) -> _Exits:
@@ -224,6 +234,7 @@ class _Run:
     def _loop(self, loop: Loop, path: _Path) -> _Exits:
         stop = None if loop.stop is None else self._now(loop.stop)
         span = Span(loop.variable, self._now(loop.start), stop, self._now(loop.step), 0, loop.place)
+        self.values.pop(loop.variable, None)  # an earlier loop may have had the same name
         first = len(self.families)
         exits = self.sequence(loop.body, (*path, span))
         ending = span._replace(until=any_of(exits.values()))

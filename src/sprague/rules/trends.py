@@ -32,6 +32,8 @@ def _term_bounds(term: Op, known: Known) -> Bounds:
         return 0, 1
     if term.name == "at":
         return term.data.least, term.data.greatest
+    if term.name == "apply":
+        return term.data.least, inf
     each = [bounds(arg, known) for arg in term.args]
     lows, highs = [low for low, _ in each], [high for _, high in each]
     natural = min(lows, default=-1) >= 0

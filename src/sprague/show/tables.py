@@ -7,16 +7,11 @@ from typing import Any
 
 from sprague.core.boxes import ILLEGAL
 from sprague.core.errors import InputError
+from sprague.core.notation import pile_names
 from sprague.core.positions import IntArray
 
 _HEAPS_PER_ROW = 10
 _BLOCK = 1 << 16
-
-
-def pile_names(count: int) -> list[str]:
-    if count == 1:
-        return ["n"]
-    return list("abcdefghijklm"[:count]) if count <= 13 else [f"p{i + 1}" for i in range(count)]
 
 
 def _items(array: IntArray) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import inspect
 import itertools
 import operator
 from abc import ABC, abstractmethod
@@ -308,7 +309,10 @@ class Evaluator(ABC):
             raise Unreadable(f"{kind_of(function)} is called")
         name = getattr(function, "__name__", kind_of(function))
         modelled = next((own for f, own in self.library.functions.items() if f is function), None)
-        always_modelled = function in (list, itertools.count, itertools.chain)
+        # A generator may be endless, so it is read and not run.
+        always_modelled = function in (list, itertools.count, itertools.chain) or (
+            inspect.isgeneratorfunction(function)
+        )
         if all(map(is_known, [function, *args, *keywords.values()])) and not always_modelled:
             owner = getattr(function, "__self__", None)
             modules = {getattr(function, "__module__", ""), type(owner).__module__}
@@ -324,6 +328,8 @@ class Evaluator(ABC):
             raise Unreadable(f"this use of `{name}` is not read") from None
 
     def _adopted(self, result: Value, function: Value) -> Value:
+        if inspect.isgenerator(result):
+            raise Unreadable("a helper returns a generator")
         if isinstance(result, Iterator):
             items = known_result(list, itertools.islice(result, MOST_ITEMS))
             if len(items) == MOST_ITEMS:

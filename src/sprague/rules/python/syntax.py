@@ -48,7 +48,7 @@ def statements_of(node: Definition, *, as_generator: bool) -> tuple[list[ast.stm
 
 
 def _yielding_instead_of_appending(node: ast.FunctionDef) -> list[ast.stmt] | None:
-    """For `moves = []`, then only `moves.append(...)`, and `return moves` at each exit."""
+    """For a list or set that starts empty, is only added to, and is returned at each exit."""
     match node.body[-1]:
         case ast.Return(ast.Name(name)):
             pass
@@ -57,7 +57,9 @@ def _yielding_instead_of_appending(node: ast.FunctionDef) -> list[ast.stmt] | No
     body, started = copy.deepcopy(node.body), None
     for index, statement in enumerate(body):
         match statement:
-            case ast.Assign([ast.Name(target)], ast.List([])) if target == name:
+            case ast.Assign([ast.Name(target)], ast.List([]) | ast.Call(ast.Name("set"), [])) if (
+                target == name
+            ):
                 started = index
                 break
     if started is None:
@@ -88,8 +90,8 @@ class _AppendsToYields(ast.NodeTransformer):
             case ast.Return(None):  # it returns no list: leave a mark that stops the rewriting
                 return ast.copy_location(ast.Return(ast.Constant(None)), node)
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), how), [item], [])) if (
-                name == self.name and how in ("append", "extend")
+                name == self.name and how in ("append", "add", "extend", "update")
             ):
-                given = ast.Yield(item) if how == "append" else ast.YieldFrom(item)
+                given = ast.Yield(item) if how in ("append", "add") else ast.YieldFrom(item)
                 return ast.copy_location(ast.Expr(given), node)
         return self.generic_visit(node)

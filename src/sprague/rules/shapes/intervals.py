@@ -18,7 +18,8 @@ def find_interval(description: Description, families: list[Family]) -> Ends:
     if len(families) != 1 or len(families[0].spans) != 1 or len(families[0].parts) != 1:
         raise Unreadable("its options do not come from one loop")
     (family,) = families
-    case = case_of(family, description.piles).measured_by(linear(family.parts[0][0]))
+    whole = case_of(family, description.piles)
+    case = whole.measured_by(linear(whole.parts[0][0]))
     if case is not None and description.legal == 1:
         (option,) = case.unknowns
         # Guards before the loop stay first: they may protect a look-up in its bounds.

@@ -9,7 +9,7 @@ import math
 from typing import NamedTuple
 
 from sprague.core.positions import Piles, is_symmetric
-from sprague.rules.description import Description
+from sprague.rules.description import Description, Part
 from sprague.rules.expressions import Op, Unreadable, Var, before_sorting, in_order, variables
 from sprague.rules.families import Family
 from sprague.rules.linear import Clause, Linear, alternatives, linear, may_hold
@@ -53,7 +53,7 @@ def find_lines(description: Description, families: list[Family]) -> Lines:
     for family in families:
         if len(family.parts) != 1:
             raise Unreadable("a move splits the position", family.place)
-        if len(piles) > 1 and (option := before_sorting(family.parts[0])):
+        if len(piles) > 1 and (option := _in_pile_order(family.parts[0], piles)):
             family, sorts = family._replace(parts=(option,)), True
         found += _steps(case_of(family, piles), piles, given)
     rays, leaps = (
@@ -81,6 +81,18 @@ def _without_sorting_first(families: list[Family], piles: tuple[Var, ...]) -> li
     if any(variables(*family.expressions()) & set(piles) for family in renamed):
         return None
     return [family.substituted(dict(zip(ranked, piles, strict=True))) for family in renamed]
+
+
+def _in_pile_order(part: Part, piles: tuple[Var, ...]) -> Part | None:
+    """For a sorted option, its items before sorting, each in the place of the pile it came from."""
+    items = before_sorting(part) or before_sorting(part[::-1])
+    if items is None:
+        return None
+    homes = {pile: item for item in items for pile in piles if linear(item)[pile]}
+    homeless = [item for item in items if item not in homes.values()]
+    if len(homes) + len(homeless) != len(piles) or len(set(homes.values())) != len(homes):
+        return items
+    return tuple(homes[pile] if pile in homes else homeless.pop() for pile in piles)
 
 
 def _taken(case: Case, piles: tuple[Var, ...]) -> list[Linear]:

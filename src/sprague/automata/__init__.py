@@ -1,0 +1,1 @@
+"""First-order arithmetic on automata that read digits. It knows nothing of games."""

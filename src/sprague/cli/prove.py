@@ -1,0 +1,73 @@
+"""sprague prove"""
+
+from typing import TextIO
+
+import click
+
+from sprague.cli import NO_ANSWER
+from sprague.cli.options import (
+    NUMBER_ARGUMENTS,
+    json_option,
+    piles_option,
+    print_json,
+    with_game,
+    within_limits,
+)
+from sprague.core.errors import LimitError
+from sprague.core.game import Game
+from sprague.show.solutions import move_json, position_json
+
+
+@click.command(context_settings=NUMBER_ARGUMENTS)
+@within_limits
+@with_game
+@click.argument("claim", nargs=-1, required=True)
+@piles_option
+@click.option("--export", type=click.Choice(["walnut"]), help="Print the obligations instead.")
+@json_option
+def prove(
+    game: Game,
+    claim: tuple[str, ...],
+    piles: int | None,
+    export: str | None,
+    as_json: bool,
+    out: TextIO,
+) -> int:
+    """Prove or refute a claim about a game, for all sizes.
+
+    CLAIM is a formula in n, or in a, b, c, ..., with Python's operators. A condition states the
+    losing positions, and an integer the Grundy value. The exit status is 0 only for a proof.
+
+    \b
+      sprague prove number --piles 3 "a ^ b ^ c == 0"
+      sprague prove wythoff "min(a, b) == floor(abs(a - b) * phi)"
+    """
+    from sprague.laws.proving import prove as proving
+    from sprague.rules.expressions import Unreadable
+
+    text = " ".join(claim)
+    if export:
+        prover, parsed = proving.prepared(game, text, piles)
+        try:
+            script = prover.walnut_script(parsed)
+        except Unreadable as error:
+            raise LimitError(f"the obligations cannot be written: {error}") from None
+        print_json({"walnut": script}, out) if as_json else out.write(script)
+        return 0
+    proof = proving.prove(game, text, piles=piles)
+    if as_json:
+        record = {
+            "game": game.name,
+            "claim": proof.claim,
+            "status": proof.status,
+            "proved": proof.proved,
+            "obligations": proof.obligations,
+            "counterexample": position_json(proof.counterexample),
+            "failure": proof.failure,
+            "move": proof.move and move_json(proof.move, in_full=False),
+            "reason": proof.reason,
+        }
+        print_json(record, out)
+    else:
+        print(proof, file=out)
+    return 0 if proof.proved else NO_ANSWER

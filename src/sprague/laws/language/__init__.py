@@ -1,0 +1,1 @@
+"""The formulas in which claims and laws are written: reading, evaluating and printing."""

@@ -1,0 +1,32 @@
+"""Which positions a question about all sizes is about: one heap, or how many piles."""
+
+from sprague.core.errors import InputError
+from sprague.core.game import Game
+from sprague.core.positions import Form, short_text, whole_number
+
+_MOST_PILES = 13
+
+
+def choose_form(game: Game, piles: int | None, hint: int | None = None) -> Form:
+    """`hint` is the number of piles that a formula names."""
+    if not isinstance(game, Game):
+        raise InputError(f"a game from sg.game or sg.load is needed, not {short_text(game)}")
+    ruleset = game._ruleset
+    if piles is None:
+        forms = [form for form in (None, *range(1, 7)) if ruleset.takes(form)]
+        if len(forms) == 1 or (forms[:1] == [None] and (hint or 1) == 1 and ruleset.prefers_heaps):
+            return forms[0]
+        if not forms and not hint:
+            raise InputError(
+                f"the positions of {game.name} are not piles, and laws are about piles"
+            )
+        if not hint:
+            raise InputError(f"say how many piles {game.name} has, with --piles or piles=")
+    count = whole_number(hint if piles is None else piles, "the number of piles")
+    if not 1 <= count <= _MOST_PILES:
+        raise InputError(f"a law is about 1 to {_MOST_PILES} piles, not {count}")
+    if count == 1 and ruleset.takes(None):
+        return None
+    if not ruleset.takes(count):
+        raise InputError(f"{game.name} has no positions of {count} piles")
+    return count

@@ -1,0 +1,43 @@
+"""The result of trying to prove a claim."""
+
+from dataclasses import dataclass
+
+from sprague.core.answers import Move
+from sprague.core.positions import Position
+
+
+@dataclass(frozen=True)
+class Proof:
+    """One of three results, and true only if ``proved``.
+
+    Proved: ``obligations`` lists what was checked, for all sizes. Refuted: ``counterexample`` is
+    the least position that breaks an obligation, ``failure`` says how, and ``move`` shows it if
+    one move can. Undecided: ``reason`` says why. What does not apply is None or empty.
+
+    >>> import sprague as sg
+    >>> proof = sg.prove(sg.load("wythoff"), "a == b")
+    >>> proof.status, proof.counterexample, proof.move.to
+    ('refuted', (1, 1), (0, 0))
+    """
+
+    claim: str
+    proved: bool = False
+    obligations: tuple[str, ...] = ()
+    counterexample: Position = None
+    failure: str | None = None
+    move: Move | None = None
+    reason: str | None = None
+
+    @property
+    def status(self) -> str:
+        """``"proved"``, ``"refuted"`` or ``"undecided"``."""
+        return "proved" if self.proved else "undecided" if self.reason else "refuted"
+
+    def __bool__(self) -> bool:
+        return self.proved
+
+    def __str__(self) -> str:
+        lines = [f"{self.status.capitalize()}: {self.claim}", self.failure, self.reason]
+        lines += [f"- {obligation}" for obligation in self.obligations]
+        lines += [f"The move: {self.move}"] if self.move else []
+        return "\n".join(filter(None, lines))

@@ -1,0 +1,231 @@
+"""Decides a claim about a game from the game's rule.
+
+For a linear rule and a claim that an automaton can check, each obligation is a first-order
+sentence of Büchi arithmetic, and so decidable. See Mignoty, Renard, Rigo and Whiteland,
+"Automatic proofs in combinatorial game theory".
+"""
+
+import contextlib
+import functools
+from collections.abc import Iterator
+
+from sprague.automata.automaton import Automaton
+from sprague.automata.decision import Decider
+from sprague.automata.formulas import both, either
+from sprague.automata.numeration import Numeration
+from sprague.automata.walnut import WalnutScript
+from sprague.automata.witnesses import Completions, least
+from sprague.core.errors import InputError, LimitError, SpragueError
+from sprague.core.game import Game
+from sprague.core.limits import limits
+from sprague.core.positions import Form, Piles, Position, Sum, short_text
+from sprague.engines.planning import compare_with_rule
+from sprague.engines.search import PlainSearch
+from sprague.laws.language.claims import Claim
+from sprague.laws.language.printer import formula_text, sentence
+from sprague.laws.proving import replay
+from sprague.laws.proving.lowering import index_faults, numeration_for
+from sprague.laws.proving.moves import MoveFamily, Moves, move_families
+from sprague.laws.proving.obligations import VALUE, Obligation, Statement, window_obligations
+from sprague.laws.proving.proof import Proof
+from sprague.laws.proving.termination import fails_to_fall, falling_measures
+from sprague.rules.code_writer import value_function
+from sprague.rules.described import Described
+from sprague.rules.description import Description
+from sprague.rules.expressions import Expr, Unreadable, op
+
+_SECONDS_OF_TESTING = 0.3
+
+
+class Prover:
+    """For one game and one form of position. It keeps what does not depend on the claim."""
+
+    def __init__(self, game: Game, form: Form) -> None:
+        self.game, self.form = game, form
+        self._by_numeration: dict[Numeration, tuple[Moves, Decider]] = {}
+        self._witnesses: dict[tuple[Claim, MoveFamily], Automaton] = {}
+        self._statements: dict[Claim, tuple[Statement, Decider]] = {}
+
+    @functools.cached_property
+    def _description(self) -> Description:
+        ruleset = self.game._ruleset
+        if not isinstance(ruleset, Described):
+            raise Unreadable("the game has no rule over piles to read")
+        description = ruleset.describe(self.form)
+        if self.game.misere and description.splits:
+            raise Unreadable("a move splits, and misère sums have no law of their parts")
+        compare_with_rule(ruleset, description)
+        return description
+
+    @functools.cached_property
+    def _families(self) -> list[MoveFamily]:
+        return move_families(self._description)
+
+    def _moves(self, *claimed: Expr) -> tuple[Moves, Decider]:
+        own = [expr for family in self._families for expr in family.expressions]
+        numeration = numeration_for([*claimed, self._description.legal, *own])
+        if numeration not in self._by_numeration:
+            moves = Moves(self._description, self._families, numeration)
+            self._by_numeration[numeration] = moves, Decider(numeration)
+        return self._by_numeration[numeration]
+
+    @functools.cached_property
+    def _measures(self) -> list[Expr] | None:
+        return falling_measures(*self._moves())
+
+    def obstacle(self) -> str | None:
+        """Why no claim about this game can be proved, if that is so. May raise LimitError."""
+        try:
+            return self._flaw() or self._endlessness()
+        except Unreadable as error:
+            return str(error)
+
+    def _flaw(self) -> str | None:
+        moves, decider = self._moves()
+        if not decider.is_possible(moves.legal):
+            return "no position is legal"
+        if (piles := least(decider.solutions(moves.faults, moves.names))) is not None:
+            return f"at {self._shown(piles)} an option is negative, or an index is outside its list"
+        return None
+
+    def _endlessness(self) -> str | None:
+        if self._measures is not None:
+            return None
+        moves, decider = self._moves()
+
+        def is_a_pass(family: MoveFamily) -> Expr:
+            pairs = (zip(moves.piles, part, strict=True) for part in family.parts)
+            return op("or", *(op("and", *(op("==", *pair) for pair in part)) for part in pairs))
+
+        passes = moves.some(lambda family: moves.lowering.holds(is_a_pass(family)))
+        if (piles := least(decider.solutions(passes, moves.names))) is not None:
+            return f"play can cycle: {self._shown(piles)} has a move to itself"
+        return "no measure was found that every move lowers, so play may cycle or never end"
+
+    def _shown(self, piles: Piles) -> str:
+        return short_text(replay.position_of(piles, self.form))
+
+    def statement(self, claim: Claim) -> tuple[Statement, Decider]:
+        if claim not in self._statements:
+            moves, decider = self._moves(claim.expr)
+            self._statements[claim] = Statement(moves, claim, misere=self.game.misere), decider
+        return self._statements[claim]
+
+    def _obligations(self, claim: Claim) -> Iterator[Obligation]:
+        moves, _ = self._moves(claim.expr)
+        faults = either(*map(moves.lowering.holds, index_faults(claim.expr)))
+        if faults is not False:
+            text, reason = "every index is inside its list", "an index is outside its list"
+            yield Obligation("indices", text, both(moves.legal, faults), reason)
+        if claim.is_recursive:
+            yield from window_obligations(moves, claim)
+        else:
+            yield from self.statement(claim)[0].obligations()
+
+    def decide(self, claim: Claim, seconds: float, *, test_if_open: bool = True) -> Proof:
+        try:
+            with limits(seconds=max(seconds, 1e-6)):
+                proof = self._decide(claim)
+        except (Unreadable, LimitError) as error:
+            proof = Proof(sentence(claim), reason=str(error))
+        except RecursionError:
+            proof = Proof(sentence(claim), reason="the formula is nested too deeply")
+        return self._tested(claim, proof) if proof.reason and test_if_open else proof
+
+    def _decide(self, claim: Claim) -> Proof:
+        said = sentence(claim)
+        if flaw := self._flaw():
+            return Proof(said, reason=flaw)
+        endless = self._endlessness()
+        moves, decider = self._moves(claim.expr)
+        obligations = [o for o in self._obligations(claim) if not (endless and o.needs_termination)]
+        breaches = [(o, least(decider.solutions(o.breach, moves.names))) for o in obligations]
+        broken = [(o, piles) for o, piles in breaches if piles is not None]
+        if broken and broken[0][0].label == "indices":
+            broken = broken[:1]
+        if refuting := [piles for o, piles in broken if not o.if_broken]:
+            return self._refutation(claim, min(refuting, key=lambda piles: (sum(piles), piles)))
+        if endless or broken:
+            return Proof(
+                said, reason=endless or f"{broken[0][0].if_broken} (at {self._shown(broken[0][1])})"
+            )
+        if not claim.gives_values and not decider.is_possible(self.statement(claim)[0].said.body):
+            return Proof(said, reason="the claim holds at no legal position")
+        measures = [formula_text(m, len(moves.piles)) for m in self._measures or [0]]
+        falling = measures[0] if len(measures) == 1 else f"({', '.join(measures)}) in that order"
+        checked = ("every option is a legal position", f"play ends: every move lowers {falling}")
+        return Proof(said, True, (*checked, *(o.text for o in obligations)))
+
+    def _refutation(self, claim: Claim, piles: Piles) -> Proof:
+        position, note = replay.position_of(piles, self.form), ""
+        try:
+            breach = replay.breach_at(self.game, claim, piles, self.form)
+        except replay.CannotReplay:
+            note = " It has too many options to replay them all on the rule itself."
+            found = tuple(self._offending(claim, piles))
+            breach = replay.Breach("its options contradict what it has", found, None)
+        shown = self.game._ruleset.text(position)
+        if breach is None:
+            reason = f"at {self._shown(piles)} the rule does not do what its source says"
+            return Proof(sentence(claim), reason=reason)
+        return Proof(
+            sentence(claim),
+            counterexample=position,
+            failure=f"It fails at {shown}: by the claim {breach.text}.{note}",
+            move=self.game._move(position, (0, breach.option[0])) if breach.option else None,
+        )
+
+    def _offending(self, claim: Claim, piles: Piles) -> Iterator[Position]:
+        if claim.gives_values or claim(piles):
+            for options in self.options_worth(claim, piles, claim(piles) * claim.gives_values):
+                yield next(options[1])
+                return
+
+    def options_worth(
+        self, claim: Claim, piles: Piles, value: int
+    ) -> Iterator[tuple[int, Iterator[Position]]]:
+        """For each family that has any: how many options have this value, and which."""
+        statement, decider = self.statement(claim)
+        moves = statement.moves
+        given = dict(zip(moves.names, piles, strict=True)) | {VALUE.name: value}
+        for family in moves.families:
+            if (claim, family) not in self._witnesses:
+                wanted = moves.where(family, statement.leads_to(family, VALUE))
+                tracks = (*given, *(r.name for r in family.rounds))
+                self._witnesses[claim, family] = decider.solutions(wanted, tracks)
+            found = Completions(self._witnesses[claim, family], given)
+            if found.count():
+                yield found.count(), (self._option(family, piles + rounds) for rounds in found)
+
+    def _option(self, family: MoveFamily, numbers: Piles) -> Position:
+        names = self._description.piles + family.rounds
+        sizes = (tuple(value_function(names, pile)(*numbers) for pile in p) for p in family.parts)
+        parts = [replay.position_of(piles, self.form) for piles in sizes]
+        return parts[0] if len(parts) == 1 else Sum(*parts)
+
+    def _tested(self, claim: Claim, proof: Proof) -> Proof:
+        """A claim beyond the prover may still fail at a small position."""
+        with contextlib.suppress(InputError, LimitError):
+            piles, _ = replay.first_breach(self.game, claim, self.form, _SECONDS_OF_TESTING)
+            if piles is not None and not self.game.loopy:
+                with contextlib.suppress(SpragueError), limits(seconds=1):
+                    # Only if play from there ends does a breach refute.
+                    PlainSearch(self.game._ruleset).value(replay.position_of(piles, self.form))
+                    return self._refutation(claim, piles)
+        return proof
+
+    def walnut_script(self, claim: Claim) -> str:
+        """Raises Unreadable or LimitError."""
+        moves, decider = self._moves(claim.expr)
+        script = WalnutScript(decider.numeration)
+        script.comment(f"{self.game.name}{', misere' * self.game.misere}. {sentence(claim)}")
+        script.comment("The claim is proved if every eval prints TRUE.")
+        falls = fails_to_fall(moves, self._measures or [])
+        for obligation in (
+            Obligation("options_legal", "every option is a legal position", moves.faults),
+            Obligation("play_ends", "every move lowers a measure", falls),
+            *self._obligations(claim),
+        ):
+            script.comment(obligation.text)
+            script.evaluate(obligation.label, obligation.breach, moves.names)
+        return str(script)

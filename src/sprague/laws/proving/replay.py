@@ -1,0 +1,99 @@
+"""Checks a claim at one position against the real rule, with no description in between."""
+
+import functools
+import itertools
+import operator
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sprague.core.digits import brief
+from sprague.core.errors import RuleError
+from sprague.core.game import Game
+from sprague.core.positions import Form, Piles, Position, as_piles, parts_of
+from sprague.laws.language.claims import Claim
+
+_MOST_OPTIONS = 200_000
+
+
+class Breach(NamedTuple):
+    """`option` is the move that shows it, if one does. `truth` is what the options imply."""
+
+    text: str
+    option: tuple[Position, ...]
+    truth: int | None
+
+
+class CannotReplay(Exception):
+    """The position has too many options, or one that the claim does not speak of."""
+
+
+def position_of(piles: Piles, form: Form) -> Position:
+    return piles[0] if form is None else piles
+
+
+def breach_at(game: Game, claim: Claim, piles: Piles, form: Form) -> Breach | None:
+    options = itertools.islice(game._ruleset.options(position_of(piles, form)), _MOST_OPTIONS + 1)
+    reached: dict[int | None, Position] = {}
+    own, count, is_sure = claim(piles), 0, True
+    for count, option in enumerate(options, 1):  # noqa: B007 (the count is used below)
+        value = _value_of(claim, option)
+        is_sure &= value is not None
+        reached.setdefault(value, option)
+    is_whole = count <= _MOST_OPTIONS and is_sure
+    if claim.gives_values:
+        least = next(value for value in itertools.count() if value not in reached)
+        truth = least if is_whole else None
+        if own in reached:
+            return Breach(
+                f"it has the value {brief(own)}, and so has an option", (reached[own],), truth
+            )
+        if own < 0:
+            return Breach(f"it has the negative value {brief(own)}", (), truth)
+        if is_whole and own != least:
+            return Breach(f"it has the value {brief(own)}, but no option has {least}", (), truth)
+    elif 0 in reached:
+        return Breach("it loses, and so does an option", (reached[0],), 0) if own else None
+    elif game.misere and not count:
+        return Breach("it loses, but it has no move, which wins", (), 0) if own else None
+    elif is_whole and not own:
+        return Breach("it wins, but no option loses", (), 1)
+    if not is_whole:
+        raise CannotReplay
+    return None
+
+
+def _value_of(claim: Claim, option: Position) -> int | None:
+    """For a losing set: 0 if the option loses, 1 if it wins, None if that does not follow."""
+    parts = [as_piles(part) for part in parts_of(option)]
+    piles = [part for part in parts if part and len(part) == len(claim.piles) and min(part) >= 0]
+    if len(piles) < len(parts):
+        return None
+    if claim.gives_values:
+        return functools.reduce(operator.xor, map(claim, piles), 0)
+    winning = [part for part in piles if not claim(part)]
+    if len(piles) == 2 and piles[0] == piles[1]:
+        return 0
+    return len(winning) if len(winning) < 2 else None
+
+
+def by_rising_sum(count: int) -> Iterator[Piles]:
+    """All tuples, by their sum and then in lexicographic order."""
+    for total in itertools.count():
+        for cuts in itertools.combinations_with_replacement(range(total + 1), count - 1):
+            yield tuple(high - low for low, high in itertools.pairwise((0, *cuts, total)))
+
+
+def first_breach(game: Game, claim: Claim, form: Form, seconds: float) -> tuple[Piles | None, int]:
+    """The least position that breaks the claim, if one is found; and the sum reached."""
+    deadline = time.monotonic() + seconds
+    for piles in by_rising_sum(len(claim.piles)):
+        if time.monotonic() > deadline:
+            break
+        try:
+            is_legal = game._ruleset.cell(piles) is not None
+            if is_legal and breach_at(game, claim, piles, form):
+                return piles, sum(piles)
+        except (CannotReplay, RuleError):
+            continue
+    return None, sum(piles)

@@ -1,0 +1,104 @@
+import itertools
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sprague.automata import arithmetic, digit_relations
+from sprague.automata.arithmetic import among, check_adder, compare, congruent
+from sprague.automata.automaton import letters
+from sprague.automata.numeration import BINARY, ZECKENDORF, Numeration
+from sprague.automata.witnesses import Completions, least, shortest
+
+pytestmark = pytest.mark.kernel
+
+NUMERATIONS = [BINARY, Numeration(3), ZECKENDORF, Numeration(2, True), Numeration(3, True)]
+numerations = st.sampled_from(NUMERATIONS)
+factors = st.tuples(st.integers(-3, 3), st.integers(-3, 3))
+BOX = list(itertools.product(range(14), repeat=2))
+
+
+def accepts(automaton, numbers, padding=0):
+    rows = [automaton.numeration.digits(number) for number in numbers]
+    length = max(map(len, rows)) + padding
+    alphabet = letters(automaton.numeration, len(numbers))
+    transitions, state = memoryview(automaton.dfa.transitions()).cast("i"), 0
+    for letter in zip(*([0] * (length - len(row)) + row for row in rows), strict=True):
+        state = transitions[state * len(alphabet) + alphabet.index(letter)]
+    return bool(automaton.dfa.accepts[state])
+
+
+@st.composite
+def relations(draw, numeration):
+    """An automaton on x and y, and the test that it should make."""
+    (p, q), c = draw(factors), draw(st.integers(-45, 45))
+    kind = draw(st.sampled_from(["==", ">=", "%"]))
+    if kind == "%":
+        automaton = congruent(numeration, (p, q), 5, frozenset([c % 5]))
+        return automaton.on("x", "y"), lambda x, y: (p * x + q * y - c) % 5 == 0
+    automaton = compare(numeration, (p, q), c, equal=kind == "==").on("x", "y")
+    return (
+        automaton,
+        lambda x, y: p * x + q * y + c == 0 if kind == "==" else p * x + q * y + c >= 0,
+    )
+
+
+@given(numerations, st.integers(0, 10**30))
+def test_digits_give_the_number_back(numeration, number):
+    assert numeration.value(numeration.digits(number)) == number
+
+
+@given(numerations, st.data(), st.integers(0, 2))
+def test_operations_match_arithmetic_whatever_the_leading_zeros(numeration, data, padding):
+    (a, in_a), (b, in_b) = (data.draw(relations(numeration)) for _ in range(2))
+    combined = (a & ~b.on("y", "x")) | (b & ~a)
+    for x, y in BOX:
+        expected = (in_a(x, y) and not in_b(y, x)) or (in_b(x, y) and not in_a(x, y))
+        assert accepts(combined, (x, y), padding) == expected
+    some = (a & b).exists("y")
+    for x in range(9):
+        assert accepts(some, (x,), padding) == any(in_a(x, y) and in_b(x, y) for y in range(120))
+
+
+@given(numerations, st.data())
+def test_witnesses(numeration, data):
+    automaton, holds = data.draw(relations(numeration))
+    automaton &= compare(numeration, (-1, -1), 13, equal=False).on("x", "y")
+    expected = [(x, y) for x, y in BOX if x + y <= 13 and holds(x, y)]
+    assert least(automaton) == min(expected, key=lambda pair: (sum(pair), pair), default=None)
+    assert sorted(Completions(automaton, {})) == expected
+    assert list(Completions(automaton, {"x": 1})) == [(y,) for x, y in expected if x == 1]
+
+
+def test_projection_that_explodes_forwards_is_done_backwards():
+    # x + t and y + t have equal remainders by large moduli for some small t.
+    shifted = congruent(BINARY, (1, 1), 31, frozenset([0, 3, 4, 9, 17])).on("x", "t")
+    small = compare(BINARY, (1, -1), 0, equal=False).on("y", "t")
+    some = (shifted & small).exists("t")
+    for x, y in itertools.product(range(40), range(15)):
+        assert accepts(some, (x, y)) == any((x + t) % 31 in (0, 3, 4, 9, 17) for t in range(y + 1))
+
+
+@pytest.mark.parametrize("numeration", NUMERATIONS)
+def test_a_wrong_adder_fails_its_induction(numeration, monkeypatch):
+    check_adder.__wrapped__(numeration)
+    flaw = among(numeration, frozenset([10**9])).on("0")
+    wrong = compare(numeration, (1, 1, -1), 0, equal=True) & ~flaw
+    monkeypatch.setattr(arithmetic, "compare", lambda *_, **__: wrong)
+    with pytest.raises(AssertionError, match="adder"):
+        check_adder.__wrapped__(numeration)
+
+
+@pytest.mark.parametrize("k", [1, 2, 3, 4])
+def test_beatty_relation_matches_exact_arithmetic(k):
+    relation = digit_relations.beatty(Numeration(k, True))
+    for x in [*range(60), 10**25]:
+        expected = ((2 - k) * x + math.isqrt((k * k + 4) * x * x)) // 2
+        assert list(Completions(relation, {"x": x})) == [(expected,)]
+
+
+def test_a_large_constant_costs_only_its_digits():
+    above = compare(ZECKENDORF, (3,), -(10**40), equal=False)
+    assert len(above) < 1000
+    assert shortest(above) == (10**40 // 3 + 1,)
