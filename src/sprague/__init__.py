@@ -18,6 +18,9 @@ from sprague.core.positions import Sum
 # These load on first use: start-up is most of the time that a small command takes.
 _HOMES = {
     "count_losing": "sprague.laws.counting",
+    "discover": "sprague.laws.discovery",
+    "Law": "sprague.laws.law",
+    "load_law": "sprague.laws.saved",
     "game": "sprague.games.from_rule",
     "load": "sprague.games.loading",
     "Proof": "sprague.laws.proving.proof",
@@ -28,8 +31,11 @@ if TYPE_CHECKING:
     from sprague.games.from_rule import game
     from sprague.games.loading import load
     from sprague.laws.counting import count_losing
+    from sprague.laws.discovery import discover
+    from sprague.laws.law import Law
     from sprague.laws.proving.proof import Proof
     from sprague.laws.proving.prove import prove
+    from sprague.laws.saved import load_law
 else:
 
     def __getattr__(name: str) -> object:
@@ -49,6 +55,7 @@ __all__ = [
     "CycleError",
     "Game",
     "InputError",
+    "Law",
     "LimitError",
     "Move",
     "Outcome",
@@ -58,8 +65,10 @@ __all__ = [
     "SpragueError",
     "Sum",
     "count_losing",
+    "discover",
     "game",
     "limits",
     "load",
+    "load_law",
     "prove",
 ]

@@ -1,7 +1,9 @@
-"""Formulas as commands for Walnut, so that another program can decide them."""
+"""Formulas as commands for Walnut, so that another program can decide them.
+
+There are no comments, which not every version of Walnut accepts.
+"""
 
 import itertools
-import re
 from collections.abc import Sequence
 
 from sprague.automata.automaton import Automaton, letters
@@ -36,10 +38,6 @@ class WalnutScript:
         elif numeration.is_ostrowski:
             self._system = f"msd_sprague{numeration.k}"
             self._lines.append(f"ost sprague{numeration.k} [0 1] [{numeration.k}];")
-
-    def comment(self, text: str) -> None:
-        # No quote, colon or semicolon: text must never end a comment or start a command.
-        self._lines.append("# " + re.sub(r"[^ -~]|[\"':;]", " ", text))
 
     def evaluate(self, label: str, formula: Formula, names: Sequence[str]) -> None:
         """A command that prints TRUE if no values of `names` satisfy the formula."""

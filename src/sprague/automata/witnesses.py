@@ -54,7 +54,9 @@ class Completions:
     next one and counting all take time linear in the number of digits.
     """
 
-    def __init__(self, automaton: Automaton, given: Mapping[str, int]) -> None:
+    def __init__(
+        self, automaton: Automaton, given: Mapping[str, int], most_digits: int | None = None
+    ) -> None:
         self._numeration = numeration = automaton.numeration
         base, tracks = numeration.digit_count, automaton.tracks
         self._transitions = memoryview(automaton.dfa.transitions()).cast("i")
@@ -65,7 +67,11 @@ class Completions:
             for letter in letters(numeration, len(free))
         ]
         digits = {base ** tracks.index(name): numeration.digits(n) for name, n in given.items()}
-        self._fixed = [0] * (max(map(len, digits.values()), default=0) + self._longest_lead())
+        longest = max(map(len, digits.values()), default=0)
+        length = (
+            longest + self._longest_lead() if most_digits is None else max(longest, most_digits)
+        )
+        self._fixed = [0] * length
         for weight, own in digits.items():
             for level, digit in enumerate(own, len(self._fixed) - len(own)):
                 self._fixed[level] += weight * digit

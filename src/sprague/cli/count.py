@@ -1,10 +1,13 @@
 """sprague count"""
 
+import sys
 from typing import TextIO
 
 import click
 
+from sprague.cli.laws import chosen_law, law_options
 from sprague.cli.options import NUMBER_ARGUMENTS, json_option, print_json, with_game, within_limits
+from sprague.core.answers import Basis
 from sprague.core.errors import InputError, located
 from sprague.core.game import Game
 from sprague.core.numbers import parse_number, quoted, to_ascii
@@ -17,6 +20,7 @@ from sprague.core.numbers import parse_number, quoted, to_ascii
 @click.option("--copies", default="1", metavar="N", help="Count sums of N parts.")
 @click.option("--unordered", is_flag=True, help="Count sums that differ only in order once.")
 @click.option("--mod", metavar="M", help="Give the count modulo M.")
+@law_options
 @json_option
 def count(
     game: Game,
@@ -24,6 +28,8 @@ def count(
     copies: str,
     unordered: bool,
     mod: str | None,
+    guess: bool,
+    law_path: str | None,
     as_json: bool,
     out: TextIO,
 ) -> None:
@@ -35,18 +41,23 @@ def count(
       sprague count wythoff 1..1000 1..1000
       sprague count rules.py 0..1e5 --copies 3 --unordered
     """
-    from sprague.laws.counting import count_losing
+    from sprague.laws.counting import count_with_basis
 
     with located("--copies"):
         parts = parse_number(copies)
     with located("--mod"):
         modulus = None if mod is None else parse_number(mod)
     ranges = tuple(map(_read_range, words))
-    found = count_losing(game, ranges, copies=parts, ordered=not unordered, mod=modulus)
+    source = chosen_law(game, len(ranges), law_path, guess=guess) if law_path or guess else game
+    found, basis = count_with_basis(source, ranges, parts, not unordered, modulus)
     if as_json:
-        print_json({"game": game.name, "count": found, "mod": modulus, "basis": "computed"}, out)
+        print_json({"game": game.name, "count": found, "mod": modulus, "basis": basis}, out)
     else:
         print(found, file=out)
+        if basis is Basis.CONJECTURED and not isinstance(source, Game):
+            print(
+                f"sprague: this rests on a conjecture, tested on {source.tested}", file=sys.stderr
+            )
 
 
 def _read_range(word: str) -> range:

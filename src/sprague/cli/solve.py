@@ -7,6 +7,7 @@ from typing import NamedTuple, TextIO
 
 import click
 
+from sprague.cli.laws import chosen_law, law_options
 from sprague.cli.options import (
     NUMBER_ARGUMENTS,
     json_option,
@@ -14,12 +15,15 @@ from sprague.cli.options import (
     with_game,
     within_limits,
 )
-from sprague.core.errors import located
+from sprague.core.errors import LimitError, located
 from sprague.core.game import Game
+from sprague.core.limits import MOST_SECONDS_UNASKED, work_limit
 from sprague.core.numbers import grouping_error, to_ascii
-from sprague.core.positions import Position
+from sprague.core.positions import Position, parts_of
 from sprague.core.textfile import source_name
 from sprague.show import solutions
+
+_SECONDS_BEFORE_GUESSING = 10
 
 
 class _Report(NamedTuple):
@@ -29,9 +33,27 @@ class _Report(NamedTuple):
     counting: bool
     most_moves: int | None
     in_full: bool
+    guess: bool
+    law_path: str | None
+    laws: dict[int, Game]
 
     def print(self, position: Position, line: int | None = None) -> None:
-        game, in_full = self.game, self.in_full
+        piles = len(self.game._ruleset.piles_of(next(iter(parts_of(position)), None)) or ())
+        if self.law_path is None:
+            try:
+                with work_limit(_SECONDS_BEFORE_GUESSING if self.guess else MOST_SECONDS_UNASKED):
+                    self._print(self.game, position, line)
+                return
+            except LimitError as error:
+                if not self.guess or not piles:
+                    hint = ". With --guess, a conjectured law may answer"
+                    raise LimitError(f"{error}{hint}" if piles else error) from None
+        if piles not in self.laws:
+            self.laws[piles] = chosen_law(self.game, piles, self.law_path, guess=self.guess)._game
+        self._print(self.laws[piles], position, line)
+
+    def _print(self, game: Game, position: Position, line: int | None) -> None:
+        in_full = self.in_full
         solution = game.solve(position)
         count = game.count_winning_moves(position) if self.counting else None
         moves = list(itertools.islice(game.winning_moves(position), self.most_moves or 0))
@@ -65,6 +87,7 @@ class _Report(NamedTuple):
     "--moves", type=click.IntRange(0, 10**6), metavar="N", help="List up to N winning moves."
 )
 @click.option("--full", is_flag=True, help="List every cell that a move leaves, however many.")
+@law_options
 @json_option
 def solve(
     game: Game,
@@ -73,6 +96,8 @@ def solve(
     count: bool,
     moves: int | None,
     full: bool,
+    guess: bool,
+    law_path: str | None,
     as_json: bool,
     out: TextIO,
 ) -> None:
@@ -88,7 +113,7 @@ def solve(
     """
     if bool(words) == (path is not None):
         raise click.UsageError("Give either a position, as in `3 5 6`, or --from FILE.")
-    report = _Report(game, out, as_json, count, moves, full)
+    report = _Report(game, out, as_json, count, moves, full, guess, law_path, {})
     if path is None:
         for word in words:
             _check_commas(game, to_ascii(word))

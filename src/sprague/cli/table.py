@@ -48,7 +48,7 @@ def table(
       sprague table wythoff 8x8
       sprague table rules.py 1e4 --output values.npy
     """
-    from sprague.show.output_file import replacing
+    from sprague.core.output_file import replacing
 
     shape = parse_numbers(re.sub("\\s*[xX\u00d7]\\s*", ",", to_ascii(" ".join(words))), "a side")
     path = None if path == "-" else path

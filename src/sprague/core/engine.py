@@ -14,6 +14,8 @@ class Engine(ABC):
 
     # What `value` keeps for each position it is asked about.
     bytes_per_position = 0
+    # False if `value` can answer only for losing positions.
+    gives_values = True
 
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset

@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple, TypeAlias
 
@@ -25,6 +25,8 @@ class Limits(NamedTuple):
     seconds: float | None = None
     deadline: float | None = None
     threads: int | None = None
+    # Work estimated to take longer is refused, unless `seconds` is set.
+    unasked_seconds: float = MOST_SECONDS_UNASKED
 
 
 _limits: ContextVar[Limits] = ContextVar("limits", default=Limits())  # noqa: B039 (immutable)
@@ -61,11 +63,27 @@ def limits(
         if not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
             raise InputError(f"threads must be from 1 to {MAX_THREADS}: {threads!r}")
         chosen = chosen._replace(threads=threads)
+    with _changed(chosen):
+        yield
+
+
+@contextmanager
+def _changed(chosen: Limits) -> Iterator[None]:
     token = _limits.set(chosen)
     try:
         yield
     finally:
         _limits.reset(token)
+
+
+def without_deadline() -> AbstractContextManager[None]:
+    """For work that keeps to the time limit by itself, and must report when it is reached."""
+    return _changed(_limits.get()._replace(seconds=None, deadline=None))
+
+
+def work_limit(seconds: float) -> AbstractContextManager[None]:
+    """Refuse work that is estimated to take longer, so that another way can be tried first."""
+    return _changed(_limits.get()._replace(unasked_seconds=seconds))
 
 
 def current_limits() -> Limits:
@@ -110,7 +128,7 @@ def require_memory(size: int, what: str) -> None:
 
 
 def within_time(seconds: float) -> bool:
-    return seconds <= MOST_SECONDS_UNASKED or _limits.get().seconds is not None
+    return seconds <= _limits.get().unasked_seconds or _limits.get().seconds is not None
 
 
 def require_time(seconds: float, what: str) -> None:

@@ -70,7 +70,9 @@ class NormalPlay(Play):
             return Grounds(basis, each[0].reason or plain)
         if values is None:
             return Grounds(basis, "One part wins, and the others lose and so change nothing.")
-        return Grounds(basis, xor_sentence("The parts", values))
+        # A conjecture never answers silently.
+        doubts = {grounds.reason for grounds in each if grounds.basis is Basis.CONJECTURED}
+        return Grounds(basis, " ".join([xor_sentence("The parts", values), *doubts]))
 
     def table(self, shape: Shape) -> IntArray:
         return self.engine.table(shape)

@@ -1,7 +1,7 @@
 """A game's positions and moves, with no word on who wins."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sprague.core.answers import Wording
 from sprague.core.digits import decimal
@@ -14,7 +14,7 @@ from sprague.core.notation import (
     split_parts,
     typed_text,
 )
-from sprague.core.positions import Form, Piles, Position, Shape, Sum, is_piles, parts_of
+from sprague.core.positions import Form, Piles, Position, Shape, Sum, as_piles, is_piles, parts_of
 
 
 class Ruleset(ABC):
@@ -32,6 +32,19 @@ class Ruleset(ABC):
     def takes_heaps(self) -> bool:
         """Whether a table with one side is of ints, and not of tuples of one pile."""
         return self.pile_count is None
+
+    @property
+    def has_illegal_piles(self) -> bool:
+        """Whether `cell` can give None."""
+        return False
+
+    def constants(self) -> Iterable[int]:
+        """Numbers of the game on which a law might depend."""
+        return ()
+
+    def piles_of(self, part: Position) -> Piles | None:
+        """The opposite of `cell`."""
+        return as_piles(part)
 
     def takes(self, form: Form) -> bool:
         """Whether the game seems to have positions of this form."""

@@ -3,15 +3,19 @@
 A search costs nothing to start and visits only what play reaches, so it goes first, but for no
 longer than the other method would take. Time already spent on searching counts against a
 compiler's start-up, so that many small questions lead to compiling too. The choice affects
-only speed: if a method gives up, the next one runs, and the search is always last.
+only speed: if a method gives up, the next one runs, and the search is always last. Before long
+work, a proved law is looked for.
 """
 
 import itertools
 import math
 import time
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
+from sprague.core.answers import Grounds
 from sprague.core.boxes import require_table_memory
 from sprague.core.digits import rounded
 from sprague.core.engine import Engine
@@ -25,11 +29,29 @@ _Answer = TypeVar("_Answer")
 # Reading a rule takes about this long, so a search gets as much before that starts.
 _SECONDS_BEFORE_READING = 0.01
 _CHEAP_SECONDS = 0.5
+_SECONDS_WORTH_A_LAW = 3
+_MOST_SECONDS_FOR_A_LAW = 10
 _GROWTH = 1.5
 _LIKELY_FORMS = (None, 2, 3, 1, 4, 5, 6, 7, 8)
 _LONGEST_SIDE = 2**31 - 1
 # Above this size, a table that was quick to fill is handed over and not kept.
 _MOST_BYTES_TO_COPY = 10**7
+
+
+# Given a form and some seconds, the engine of a proved law if one is found.
+Lawgiver: TypeAlias = Callable[[Form, float], Engine | None]
+
+_uses_laws: ContextVar[bool] = ContextVar("uses_laws", default=True)
+
+
+@contextmanager
+def without_laws() -> Iterator[None]:
+    """For the search for a law itself."""
+    token = _uses_laws.set(False)
+    try:
+        yield
+    finally:
+        _uses_laws.reset(token)
 
 
 class Plan(NamedTuple):
@@ -41,10 +63,14 @@ class Plan(NamedTuple):
 
 
 class Automatic(Engine):
-    def __init__(self, search: Engine, planner: Callable[[Form], Plan]) -> None:
+    def __init__(
+        self, search: Engine, planner: Callable[[Form], Plan], lawgiver: Lawgiver | None = None
+    ) -> None:
         super().__init__(search.ruleset)
         self._search = search
         self._planner = planner
+        self._lawgiver = lawgiver
+        self._laws: dict[Form, Engine | None] = {}
         self._plans: dict[Form, Plan] = {}
         # For each form, the latest grid of values and the latest of outcomes.
         self._grids: dict[tuple[Form, bool], Grid] = {}
@@ -63,6 +89,8 @@ class Automatic(Engine):
             forms = list(itertools.islice(filter(self.ruleset.takes, _LIKELY_FORMS), 1))
         if not forms:
             return f"{self._search.explain()} No faster engine: the positions are not piles from 0."
+        if law := self._laws.get(forms[0]):
+            return f"A law, for positions too large to compute. {law.explain()}"
         plan = self.plan(forms[0])
         method = plan.tabulators[0] if plan.tabulators else self._search
         return " ".join([method.explain(), *plan.notes])
@@ -73,7 +101,41 @@ class Automatic(Engine):
     def loses(self, part: Position) -> bool:
         return self._answer(part, needs_value=False) == 0
 
+    def grounds(self, part: Position) -> Grounds:
+        law = self._law_for(part, needs_value=False)
+        return law.grounds(part) if law else super().grounds(part)
+
+    def count_options_worth(self, part: Position, value: int) -> int:
+        law = self._law_for(part, needs_value=value > 0)
+        return (
+            law.count_options_worth(part, value)
+            if law
+            else super().count_options_worth(part, value)
+        )
+
+    def _law_for(self, part: Position, *, needs_value: bool) -> Engine | None:
+        """The law, if one is known that answers and nothing computed does."""
+        located = self._locate(part)
+        law = located and self._laws.get(located[0])
+        if not located or not law or not _uses_laws.get() or (needs_value and not law.gives_values):
+            return None
+        is_computed = self._search.known_value(part) is not None
+        return None if is_computed or self._stored(*located, needs_value=needs_value) else law
+
+    def _by_law(self, form: Form, part: Position, needs_value: bool, seconds: float) -> int | None:
+        """A search may still be quick, if play reaches few positions. Else look for a law, once."""
+        if self._lawgiver and _uses_laws.get() and form not in self._laws:
+            if (found := self._search_for(part, _CHEAP_SECONDS / 4)) is not None:
+                return found
+            self._laws[form] = self._lawgiver(form, min(seconds, _MOST_SECONDS_FOR_A_LAW))
+        law = self._law_for(part, needs_value=needs_value)
+        if law is None:
+            return None
+        return law.value(part) if needs_value else int(not law.loses(part))
+
     def cheap_value(self, part: Position) -> int | None:
+        if law := self._law_for(part, needs_value=False):
+            return law.cheap_value(part)
         located = self._locate(part)
         if (
             located
@@ -90,6 +152,9 @@ class Automatic(Engine):
         return self.value(part)
 
     def options_worth(self, part: Position, value: int) -> Iterator[Position]:
+        if law := self._law_for(part, needs_value=value > 0):
+            yield from law.options_worth(part, value)
+            return
         located = self._locate(part)
         grid = located and self._stored(*located, needs_value=value > 0)
         if not grid:
@@ -160,6 +225,8 @@ class Automatic(Engine):
             return grid.value(piles)
         if (known := self._search.known_value(part)) is not None:
             return known
+        if form in self._laws and (found := self._by_law(form, part, needs_value, 0)) is not None:
+            return found
         if form not in self._plans:
             found = self._search_for(part, _SECONDS_BEFORE_READING - self._searched_seconds)
             if found is not None:
@@ -171,6 +238,10 @@ class Automatic(Engine):
             cost = _cost(tabulator, shape, needs_value)
             if not fits_memory(cost.memory) or max(shape) > _LONGEST_SIDE:
                 continue
+            if cost.seconds > _SECONDS_WORTH_A_LAW and (
+                (found := self._by_law(form, part, needs_value, cost.seconds / 3)) is not None
+            ):
+                return found
             if within_time(cost.seconds):
                 found = self._search_for(part, self._patience(form, part, shape, cost))
             else:
@@ -179,7 +250,12 @@ class Automatic(Engine):
                 return found
             if grid := self._fill(form, tabulator, shape, needs_value, grow=True):
                 return grid.value(piles)
-        return self._timed(self._search.value, part)
+        found = (
+            self._by_law(form, part, needs_value, math.inf)
+            if self._plans[form].tabulators
+            else None
+        )
+        return self._timed(self._search.value, part) if found is None else found
 
     def _patience(self, form: Form, part: Position, shape: Shape, cost: Cost) -> float:
         """How long a search may try first: until it has cost as much, unless it looks dearer."""

@@ -1,12 +1,13 @@
 """Misère play of a readable rule: a lone position may be swept, and a sum is searched."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from sprague.core.answers import Outcome
+from sprague.core.answers import Basis, Grounds, Outcome
 from sprague.core.engine import Engine
+from sprague.core.play import Step
 from sprague.core.positions import Form, IntArray, Position, Shape, Sum
 from sprague.core.ruleset import Ruleset
-from sprague.engines.automatic import Automatic, Plan
+from sprague.engines.automatic import Automatic, Lawgiver, Plan
 from sprague.engines.misere_search import MisereSearch
 
 
@@ -26,9 +27,11 @@ class _Wins(Engine):
 
 
 class MisereSweep(MisereSearch):
-    def __init__(self, ruleset: Ruleset, planner: Callable[[Form], Plan]) -> None:
+    def __init__(
+        self, ruleset: Ruleset, planner: Callable[[Form], Plan], lawgiver: Lawgiver
+    ) -> None:
         super().__init__(ruleset)
-        self._lone = Automatic(_Wins(self), planner)
+        self._lone = Automatic(_Wins(self), planner, lawgiver)
 
     def explain(self) -> str:
         return self._lone.explain()
@@ -37,6 +40,25 @@ class MisereSweep(MisereSearch):
         if type(position) is Sum:
             return super().outcome(position)
         return Outcome.P if self._lone.loses(position) else Outcome.N
+
+    def grounds(self, position: Position) -> Grounds:
+        return (
+            self._lone.grounds(position) if self._is_by_law(position) else super().grounds(position)
+        )
+
+    def winning_steps(self, position: Position) -> Iterator[Step]:
+        if not self._is_by_law(position):
+            return super().winning_steps(position)
+        return ((0, option) for option in self._lone.options_worth(position, 0))
+
+    def count_winning_steps(self, position: Position) -> int:
+        if self._is_by_law(position):
+            return self._lone.count_options_worth(position, 0)
+        return super().count_winning_steps(position)
+
+    def _is_by_law(self, position: Position) -> bool:
+        self.outcome(position)
+        return type(position) is not Sum and self._lone.grounds(position).basis is Basis.PROVED
 
     def losing(self, shape: Shape) -> IntArray:
         return self._lone.losing(shape)

@@ -58,6 +58,12 @@ class ArrayBoard(Ruleset):
     def cell(self, index: Piles) -> Cells:
         return frozenset(index) - {0}
 
+    def piles_of(self, part: Cells) -> Piles | None:
+        return None if len(part) > 1 else tuple(part) or (0,)
+
+    def constants(self) -> list[int]:
+        return [self.length]
+
     def check_shape(self, shape: Shape) -> None:
         if len(shape) != 1 or shape[0] > self.length + 1:
             raise InputError(

@@ -1,5 +1,6 @@
 """A game whose rule may have a description, from which faster engines can work."""
 
+from sprague.core.engine import Engine
 from sprague.core.game import Game
 from sprague.core.normal_play import NormalPlay
 from sprague.core.positions import Form
@@ -15,10 +16,18 @@ def described_game(ruleset: Described, *, misere: bool, loopy: bool = False) -> 
 
         return plan_for(ruleset, lambda: ruleset.describe(form), misere=misere)
 
+    def lawgiver(form: Form, seconds: float) -> Engine | None:
+        from sprague.laws.discovery import search_for_law
+
+        law = search_for_law(game, form, seconds, proved_only=True).law
+        return None if law is None else law._engine
+
     if loopy:
         return searched(ruleset, misere=misere, loopy=True)
     if misere:
         from sprague.engines.misere_sweep import MisereSweep
 
-        return Game(MisereSweep(ruleset, planner))
-    return Game(NormalPlay(Automatic(PlainSearch(ruleset), planner)))
+        game = Game(MisereSweep(ruleset, planner, lawgiver))
+    else:
+        game = Game(NormalPlay(Automatic(PlainSearch(ruleset), planner, lawgiver)))
+    return game

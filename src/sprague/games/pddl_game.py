@@ -28,6 +28,10 @@ class PddlRule(Described):
             raise InputError(error.reason) from None
         self.pile_count = None if description.is_heap else len(description.piles)
 
+    @property
+    def has_illegal_piles(self) -> bool:
+        return True
+
     def describe(self, form: Form) -> Description:
         return self._description
 

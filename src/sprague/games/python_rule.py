@@ -1,10 +1,12 @@
 """A ruleset made from a user's Python function."""
 
+import contextlib
 import functools
 import itertools
 import numbers
 import operator
 import traceback
+import types
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -25,6 +27,19 @@ class PythonRule(Described):
         self.where = where
         self.params = dict(params)
         self.name = getattr(rule, "__name__", type(rule).__name__)
+
+    @property
+    def has_illegal_piles(self) -> bool:
+        return self.where is not None
+
+    def constants(self) -> list[int]:
+        found = list(self.params.values())
+        if isinstance(rule := self.rule, types.FunctionType):
+            found += [*rule.__code__.co_consts, *(rule.__defaults__ or ())]
+            found += [rule.__globals__.get(name) for name in rule.__code__.co_names]
+            with contextlib.suppress(ValueError):  # a closure variable that is not set yet
+                found += [cell.cell_contents for cell in rule.__closure__ or ()]
+        return [number for number in found if type(number) is int]
 
     def describe(self, form: Form) -> "Description":
         from sprague.rules.python.reader import read_rule

@@ -4,18 +4,24 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from sprague.core.answers import Outcome
+from sprague.core.answers import Basis, Outcome
 from sprague.core.boxes import ILLEGAL
-from sprague.core.errors import InputError
+from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game
-from sprague.core.limits import Pulse, require_time
+from sprague.core.limits import Pulse, require_time, work_limit
 from sprague.core.positions import Sum, short_text, whole_number
 from sprague.laws.xor_counts import zero_xor_count
 
+if TYPE_CHECKING:
+    from sprague.laws.law import Law
+
+_SECONDS_WORTH_A_LAW = 10
+
 
 def count_losing(
-    game_or_law: Game,
+    game_or_law: "Game | Law",
     over: range | Iterable[range],
     *,
     copies: int = 1,
@@ -31,25 +37,67 @@ def count_losing(
     of their histogram; unordered sums take O(copies) for each value of the transform. Under
     misère or loopy play every sum is searched.
 
+    A law counts over the digits of the ranges' ends, so those may be 10^18 or more. If it has
+    over 4,096 values there, that holds for up to six piles in all. A game whose table is out of
+    reach looks for a proved law.
+
     >>> import sprague as sg
     >>> sg.count_losing(sg.load("nim"), range(1, 8), copies=3, ordered=False)
     7
     """
-    if not isinstance(game_or_law, Game):
-        raise InputError(f"count_losing takes a game, not {short_text(game_or_law)}")
+    return count_with_basis(game_or_law, over, copies, ordered, mod)[0]
+
+
+def count_with_basis(
+    source: "Game | Law", over: object, copies: int, ordered: bool, mod: int | None
+) -> tuple[int, Basis]:
     ranges, copies = _read_ranges(over), whole_number(copies, "copies")
     if mod is not None and not (mod := whole_number(mod, "the modulus")):
         raise InputError("the modulus must be at least 1")
-    game = game_or_law
-    if not all(ranges):
-        count = int(copies == 0 and not game.misere)
-    elif copies == 1:
-        count = _count_lone(game, ranges)
-    elif game.misere or game.loopy:
-        count = _count_by_search(game, ranges, copies, ordered)
-    else:
-        count = zero_xor_count(_histogram(game, ranges), copies, ordered, mod)
+    if isinstance(source, Game):
+        try:
+            with work_limit(_SECONDS_WORTH_A_LAW):
+                return _reduced(
+                    _count_by_game(source, ranges, copies, ordered, mod), mod
+                ), Basis.COMPUTED
+        except LimitError:
+            law = _proved_law(source, len(ranges), needs_values=copies != 1)
+        if law is None:
+            return _reduced(
+                _count_by_game(source, ranges, copies, ordered, mod), mod
+            ), Basis.COMPUTED
+        source = law
+    from sprague.laws.law import Law
+    from sprague.laws.law_counts import count_by_law
+
+    if not isinstance(source, Law):
+        raise InputError(f"count_losing takes a game or a law, not {short_text(source)}")
+    count = count_by_law(source, ranges, copies, ordered, mod) if all(ranges) else int(copies == 0)
+    return _reduced(count, mod), source.basis
+
+
+def _reduced(count: int, mod: int | None) -> int:
     return count % mod if mod else count
+
+
+def _proved_law(game: Game, piles: int, *, needs_values: bool) -> "Law | None":
+    from sprague.laws.discovery import DEFAULT_SECONDS, search_for_law
+
+    form = None if piles == 1 and game._ruleset.takes_heaps else piles
+    law = search_for_law(game, form, DEFAULT_SECONDS, proved_only=True).law
+    return law if law and law.gives_values >= needs_values else None
+
+
+def _count_by_game(
+    game: Game, ranges: tuple[range, ...], copies: int, ordered: bool, mod: int | None
+) -> int:
+    if not all(ranges):
+        return int(copies == 0 and not game.misere)
+    if copies == 1:
+        return _count_lone(game, ranges)
+    if game.misere or game.loopy:
+        return _count_by_search(game, ranges, copies, ordered)
+    return zero_xor_count(_histogram(game, ranges), copies, ordered, mod)
 
 
 def _read_ranges(over: object) -> tuple[range, ...]:

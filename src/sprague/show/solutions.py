@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Set
 from typing import Any
 
-from sprague.core.answers import Move, Outcome, Solution
+from sprague.core.answers import Basis, Move, Outcome, Solution
 from sprague.core.digits import decimal, rounded
 from sprague.core.game import Game
 from sprague.core.limits import require_memory
@@ -80,6 +80,8 @@ def solution_line(game: Game, solution: Solution, *, in_full: bool) -> str:
     line = f"{game._ruleset.text(solution.position)}: {word} ({solution.outcome})"
     if solution.grundy is not None:
         line += f", value {decimal(solution.grundy)}"
+    if solution.basis is Basis.CONJECTURED:
+        line += ", by a conjecture"
     if solution.winning_move:
         line += f"; {move_text(game, solution.winning_move, in_full=in_full)}"
     return line

@@ -6,19 +6,20 @@ from sprague.core.limits import current_limits
 from sprague.core.positions import short_text
 from sprague.laws.language.claims import Claim
 from sprague.laws.language.parser import parse_claim, piles_named
+from sprague.laws.law import Law
 from sprague.laws.proving.forms import choose_form
 from sprague.laws.proving.proof import Proof
 from sprague.laws.proving.prover import Prover
 
-_DEFAULT_SECONDS = 30
+DEFAULT_SECONDS = 30
 
 
-def prove(game: Game, claim: str, *, piles: int | None = None) -> Proof:
+def prove(game: Game, claim: str | Law, *, piles: int | None = None) -> Proof:
     """Prove or refute a claim about a game, for all sizes.
 
-    ``claim`` is a formula in ``n``, or in ``a``, ``b``, ``c`` and so on. A boolean one states the
-    losing positions, and an integer one the Grundy value. ``piles`` is the tuple's length, where
-    neither the rule nor the claim shows it.
+    ``claim`` is a `Law`, or a formula in ``n``, or in ``a``, ``b``, ``c`` and so on. A boolean
+    one states the losing positions, and an integer one the Grundy value. ``piles`` is the tuple's
+    length, where neither the rule nor the claim shows it.
 
     The rule must be linear and the claim automatic, or else the result is undecided. So it is
     after 30 s (or the time that `limits` gives), or when an automaton outgrows the memory budget.
@@ -33,10 +34,12 @@ def prove(game: Game, claim: str, *, piles: int | None = None) -> Proof:
     (1, 1, 1, 1)
     """
     prover, parsed = prepared(game, claim, piles)
-    return prover.decide(parsed, current_limits().seconds or _DEFAULT_SECONDS)
+    return prover.decide(parsed, current_limits().seconds or DEFAULT_SECONDS)
 
 
-def prepared(game: Game, claim: str, piles: int | None) -> tuple[Prover, Claim]:
+def prepared(game: Game, claim: str | Law, piles: int | None) -> tuple[Prover, Claim]:
+    if isinstance(claim, Law):
+        return prepared(game, claim.formula, claim.piles if piles is None else piles)
     if not isinstance(claim, str):
         raise InputError(f"a claim is a formula or a law, not {short_text(claim)}")
     form = choose_form(game, piles, piles_named(claim))

@@ -47,7 +47,7 @@ class Prover:
         self._statements: dict[Claim, tuple[Statement, Decider]] = {}
 
     @functools.cached_property
-    def _description(self) -> Description:
+    def description(self) -> Description:
         ruleset = self.game._ruleset
         if not isinstance(ruleset, Described):
             raise Unreadable("the game has no rule over piles to read")
@@ -59,13 +59,13 @@ class Prover:
 
     @functools.cached_property
     def _families(self) -> list[MoveFamily]:
-        return move_families(self._description)
+        return move_families(self.description)
 
     def _moves(self, *claimed: Expr) -> tuple[Moves, Decider]:
         own = [expr for family in self._families for expr in family.expressions]
-        numeration = numeration_for([*claimed, self._description.legal, *own])
+        numeration = numeration_for([*claimed, self.description.legal, *own])
         if numeration not in self._by_numeration:
-            moves = Moves(self._description, self._families, numeration)
+            moves = Moves(self.description, self._families, numeration)
             self._by_numeration[numeration] = moves, Decider(numeration)
         return self._by_numeration[numeration]
 
@@ -73,6 +73,7 @@ class Prover:
     def _measures(self) -> list[Expr] | None:
         return falling_measures(*self._moves())
 
+    @functools.cached_property
     def obstacle(self) -> str | None:
         """Why no claim about this game can be proved, if that is so. May raise LimitError."""
         try:
@@ -130,7 +131,9 @@ class Prover:
             proof = Proof(sentence(claim), reason=str(error))
         except RecursionError:
             proof = Proof(sentence(claim), reason="the formula is nested too deeply")
-        return self._tested(claim, proof) if proof.reason and test_if_open else proof
+        if proof.reason and test_if_open:
+            return self.tested(claim, proof, _SECONDS_OF_TESTING)[0]
+        return proof
 
     def _decide(self, claim: Claim) -> Proof:
         said = sentence(claim)
@@ -198,34 +201,32 @@ class Prover:
                 yield found.count(), (self._option(family, piles + rounds) for rounds in found)
 
     def _option(self, family: MoveFamily, numbers: Piles) -> Position:
-        names = self._description.piles + family.rounds
+        names = self.description.piles + family.rounds
         sizes = (tuple(value_function(names, pile)(*numbers) for pile in p) for p in family.parts)
         parts = [replay.position_of(piles, self.form) for piles in sizes]
         return parts[0] if len(parts) == 1 else Sum(*parts)
 
-    def _tested(self, claim: Claim, proof: Proof) -> Proof:
-        """A claim beyond the prover may still fail at a small position."""
+    def tested(self, claim: Claim, proof: Proof, seconds: float) -> tuple[Proof, int]:
+        """A claim beyond the prover may still fail at a small position. Also the sum reached."""
+        total = 0
         with contextlib.suppress(InputError, LimitError):
-            piles, _ = replay.first_breach(self.game, claim, self.form, _SECONDS_OF_TESTING)
-            if piles is not None and not self.game.loopy:
+            piles, total = replay.first_breach(self.game, claim, self.form, seconds)
+            if piles is not None:
                 with contextlib.suppress(SpragueError), limits(seconds=1):
                     # Only if play from there ends does a breach refute.
                     PlainSearch(self.game._ruleset).value(replay.position_of(piles, self.form))
-                    return self._refutation(claim, piles)
-        return proof
+                    return self._refutation(claim, piles), total
+        return proof, total
 
     def walnut_script(self, claim: Claim) -> str:
         """Raises Unreadable or LimitError."""
         moves, decider = self._moves(claim.expr)
         script = WalnutScript(decider.numeration)
-        script.comment(f"{self.game.name}{', misere' * self.game.misere}. {sentence(claim)}")
-        script.comment("The claim is proved if every eval prints TRUE.")
         falls = fails_to_fall(moves, self._measures or [])
         for obligation in (
             Obligation("options_legal", "every option is a legal position", moves.faults),
             Obligation("play_ends", "every move lowers a measure", falls),
             *self._obligations(claim),
         ):
-            script.comment(obligation.text)
             script.evaluate(obligation.label, obligation.breach, moves.names)
         return str(script)

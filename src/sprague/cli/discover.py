@@ -1,0 +1,66 @@
+"""sprague discover"""
+
+from typing import TYPE_CHECKING, TextIO
+
+import click
+
+from sprague.cli import NO_ANSWER
+from sprague.cli.options import json_option, piles_option, print_json, with_game, within_limits
+from sprague.core.game import Game
+from sprague.core.limits import current_limits, without_deadline
+
+if TYPE_CHECKING:
+    from sprague.laws.discovery import Findings
+
+
+@click.command()
+@within_limits
+@with_game
+@piles_option
+@click.option("--export", type=click.Choice(["latex", "python", "cpp"]), help="Print the law so.")
+@click.option("--save", "path", metavar="FILE", help="Write the law as JSON, for solve --law.")
+@json_option
+def discover(
+    game: Game, piles: int | None, export: str | None, path: str | None, as_json: bool, out: TextIO
+) -> int:
+    """Find a game's law, and prove it if the rule is linear.
+
+    The search takes up to 10 seconds, or what --seconds gives. With no law, it says what was
+    tried, and the exit status is 1.
+
+    \b
+      sprague discover rules.py
+      sprague discover number --piles 3 --export cpp
+    """
+    from sprague.laws.discovery import DEFAULT_SECONDS, search_for_law
+    from sprague.laws.proving.forms import choose_form
+    from sprague.laws.saved import law_json
+
+    seconds = current_limits().seconds or DEFAULT_SECONDS
+    with without_deadline():
+        findings = search_for_law(game, choose_form(game, piles), seconds)
+    law = findings.law
+    if as_json:
+        record = {"game": game.name, "law": None, "basis": None, "tested": findings.tested}
+        record |= {**law_json(law), "law": str(law)} if law else {}
+        exported = {export: law.export(export)} if law and export else {}
+        obligations = law.proof.obligations if law and law.proof else ()
+        print_json({**record, "obligations": obligations, "tried": findings.kinds, **exported}, out)
+    elif law and export:
+        print(law.export(export).rstrip("\n"), file=out)
+    else:
+        print("\n".join(_lines(findings)), file=out)
+    if law and path:
+        law.save(path)
+    return 0 if law else NO_ANSWER
+
+
+def _lines(findings: "Findings") -> list[str]:
+    law = findings.law
+    if law is None:
+        lines = [f"No law found. The largest table was {findings.tested}. These were tried:"]
+        lines += [f"- {kind}" for kind in findings.kinds]
+        return lines + [f"Refuted: {p.claim[:200]}. {p.failure}" for p in findings.refuted[-3:]]
+    if law.proof:
+        return [str(law), "Proved for all sizes:", *(f"- {text}" for text in law.proof.obligations)]
+    return [str(law), f"Conjectured: it fits {law.tested}.", f"Not proved: {law.reason}"]

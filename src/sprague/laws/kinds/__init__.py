@@ -1,0 +1,51 @@
+"""Kinds of law, one a module.
+
+Each has `fit(sample)`, which yields formulas that agree with the whole sample. A formula is an
+expression, and so can be evaluated, printed, exported and handed to the prover like any other.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from sprague.laws.kinds import (
+    beatty_pairs,
+    digit_columns,
+    learned_automata,
+    periods,
+    recursions,
+    regions,
+    rows,
+    statistics,
+    xor_of_piles,
+)
+from sprague.laws.kinds.sample import Sample
+from sprague.rules.expressions import Expr
+
+
+class Kind(NamedTuple):
+    """A last resort is tried only while no other kind has a law that stands."""
+
+    name: str
+    fit: Callable[[Sample], Iterator[Expr]]
+    is_last_resort: bool = False
+
+
+_AUTOMATA = Kind("automata in base 2, 3 and Fibonacci-like numerations", learned_automata.fit, True)
+_FOR_ONE_HEAP = [
+    Kind("periods and arithmetic periods", periods.fit),
+    Kind("valuations, digit sums, roots and prime factors", statistics.fit),
+    Kind("recursions", recursions.fit, True),
+    _AUTOMATA,
+]
+_FOR_PILES = [
+    Kind("XOR of a function of each pile", xor_of_piles.fit),
+    Kind("rows, where a pile is bounded", rows.fit),
+    Kind("Beatty pairs", beatty_pairs.fit),
+    Kind("conditions on binary digits", digit_columns.fit),
+    Kind("inequalities with congruences", regions.fit),
+    _AUTOMATA,
+]
+
+
+def kinds_for(count: int) -> list[Kind]:
+    return _FOR_ONE_HEAP if count == 1 else _FOR_PILES

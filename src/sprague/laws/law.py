@@ -1,0 +1,129 @@
+"""A law of a game."""
+
+import os
+from collections.abc import Iterator
+
+from sprague.core.answers import Basis, Grounds, Move, Outcome, Solution
+from sprague.core.errors import InputError
+from sprague.core.game import Game
+from sprague.core.normal_play import NormalPlay
+from sprague.core.positions import Position
+from sprague.laws.language import exports
+from sprague.laws.language.claims import Claim
+from sprague.laws.language.printer import claim_text, sentence
+from sprague.laws.law_engine import LawEngine, LonePlay
+from sprague.laws.proving.proof import Proof
+from sprague.laws.proving.prover import Prover
+
+_LONGEST_QUOTED = 300
+
+
+class Law:
+    """A formula for a game's Grundy values or for its losing positions. `discover` makes one.
+
+    It answers at any size, in time polynomial in the number of digits. ``str(law)`` is the
+    formula as a sentence. Unless ``basis`` is ``proved``, every answer is only as good as the
+    conjecture: ``tested`` says how far it was tested, and ``reason`` why there is no proof.
+
+    >>> import sprague as sg
+    >>> law = sg.discover(sg.load("wythoff"))
+    >>> print(law)
+    (a, b) loses iff min(a, b) == floor(abs(a - b) * phi)
+    >>> next(law.winning_moves((10**20, 10**20))).to
+    (61803398874989484820, 100000000000000000000)
+    """
+
+    def __init__(self, prover: Prover, claim: Claim, proof: Proof, tested: str) -> None:
+        self._prover, self._claim, self._proof, self._tested = prover, claim, proof, tested
+        said = str(self) if len(str(self)) < _LONGEST_QUOTED else "that `sprague discover` prints"
+        reason = f"By the proved law {said}."
+        if not proof.proved:
+            reason = f"By the conjecture {said}, which is not proved and was tested on {tested}."
+        self._engine = LawEngine(prover, claim, Grounds(self.basis, reason))
+        self._game = Game((LonePlay if prover.game.misere else NormalPlay)(self._engine))
+
+    @property
+    def basis(self) -> Basis:
+        """``proved`` or ``conjectured``."""
+        return Basis.PROVED if self._proof.proved else Basis.CONJECTURED
+
+    @property
+    def gives_values(self) -> bool:
+        """Whether it gives Grundy values, and not only the losing positions."""
+        return self._claim.gives_values
+
+    @property
+    def piles(self) -> int:
+        """How many piles it is about."""
+        return len(self._claim.piles)
+
+    @property
+    def formula(self) -> str:
+        """The formula alone, as `prove` reads it."""
+        return claim_text(self._claim)
+
+    @property
+    def tested(self) -> str:
+        """The positions on which it was compared with the game's table."""
+        return self._tested
+
+    @property
+    def proof(self) -> Proof | None:
+        """The proof, if there is one."""
+        return self._proof if self._proof.proved else None
+
+    @property
+    def reason(self) -> str | None:
+        """Why there is no proof, if there is none."""
+        return self._proof.reason
+
+    def __str__(self) -> str:
+        return sentence(self._claim)
+
+    def __repr__(self) -> str:
+        return f"<Law, {self.basis}: {self}>"
+
+    def outcome(self, position: Position) -> Outcome:
+        """As `Game.outcome`. Without values, a sum may have at most one winning part."""
+        return self._game.outcome(position)
+
+    def grundy(self, position: Position) -> int:
+        """As `Game.grundy`, if the law ``gives_values``."""
+        if not self.gives_values:
+            raise InputError("this law gives only the losing positions; ask for the outcome")
+        return self._game.grundy(position)
+
+    def winning_moves(self, position: Position) -> Iterator[Move]:
+        """As `Game.winning_moves`, but a part's moves come yield by yield of the rule's text."""
+        return self._game.winning_moves(position)
+
+    def count_winning_moves(self, position: Position) -> int:
+        """As `Game.count_winning_moves`."""
+        return self._game.count_winning_moves(position)
+
+    def solve(self, position: Position) -> Solution:
+        """As `Game.solve`. A conjecture says so in the solution's basis and reason."""
+        return self._game.solve(position)
+
+    def export(self, language: str) -> str:
+        """The law in ``"latex"``, or as a self-contained function in ``"python"`` or ``"cpp"``.
+
+        The function is ``grundy`` if the law gives values, else ``loses``. The C++ one takes
+        piles up to 10^18.
+
+        >>> import sprague as sg
+        >>> print(sg.discover(sg.load("nim"), piles=2).export("latex"))
+        g(a, b) = a \\oplus b
+        """
+        if language not in exports.LANGUAGES:
+            raise InputError(
+                f"a law exports as {', '.join(exports.LANGUAGES)}, not as {language!r}"
+            )
+        standing = "Proved." if self.proof else f"Conjectured, not proved; tested on {self.tested}."
+        return exports.LANGUAGES[language](self._claim, standing)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the law as JSON, for `load_law`."""
+        from sprague.laws.saved import save_law
+
+        save_law(self, os.fspath(path))

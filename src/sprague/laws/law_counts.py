@@ -1,0 +1,132 @@
+"""Counting from a law: on its table if that is small, else over the digits of its automaton."""
+
+import itertools
+import math
+from collections import Counter
+
+from sprague.automata.decision import Decider
+from sprague.automata.formulas import Definition, Formula, both, exists
+from sprague.automata.witnesses import Completions
+from sprague.core.boxes import require_table_memory
+from sprague.core.digits import rounded
+from sprague.core.errors import InputError, LimitError
+from sprague.core.limits import Pulse, require_time
+from sprague.laws.language.claims import Claim
+from sprague.laws.language.vectors import fits_machine_integers, on_arrays
+from sprague.laws.law import Law
+from sprague.laws.proving.lowering import Lowering, numeration_for
+from sprague.laws.xor_counts import zero_xor_count
+from sprague.rules.expressions import Expr, Unreadable, Var, all_of, chained, less, op
+
+_SMALL_TABLE = 10**5
+_MOST_VALUES = 4096
+_MOST_TRACKS = 6
+_BYTES_PER_CELL = 80
+_VALUE = Var("w")
+
+
+def count_by_law(
+    law: Law, ranges: tuple[range, ...], copies: int, ordered: bool, mod: int | None
+) -> int:
+    if len(ranges) != law.piles:
+        raise InputError(f"the law needs a range for each of {law.piles} piles, not {len(ranges)}")
+    if copies != 1 and not law.gives_values:
+        raise LimitError("counting sums needs Grundy values, and the law gives only who wins")
+    cells = math.prod((r[-1] - r.start) // r.step + 1 for r in ranges)
+    histogram = None
+    if cells > _SMALL_TABLE and not law._claim.is_recursive:
+        try:
+            digits = _Digits(law, ranges)
+            if copies == 1:
+                return digits.count(1, ordered=True)
+            histogram = digits.histogram()
+            if (
+                histogram is None
+                and copies * law.piles <= _MOST_TRACKS
+                and (ordered or law.piles == 1)
+            ):
+                return digits.count(copies, ordered=ordered)
+        except Unreadable:
+            pass
+    histogram = _tabulated(law, ranges, cells) if histogram is None else histogram
+    if copies == 1:
+        return histogram.get(0 if law.gives_values else 1, 0)
+    return zero_xor_count(histogram, copies, ordered, mod)
+
+
+def _legal(law: Law) -> Expr:
+    """Raises Unreadable."""
+    return law._prover.description.legal if law._prover.game._ruleset.has_illegal_piles else 1
+
+
+def _tabulated(law: Law, ranges: tuple[range, ...], cells: int) -> dict[int, int]:
+    import numpy as np
+
+    claim, ruleset = law._claim, law._prover.game._ruleset
+    require_table_memory((cells,), _BYTES_PER_CELL)
+    is_small = max(r[-1] for r in ranges) < 2**31 and fits_machine_integers(claim.expr)
+    if (
+        is_small
+        and not claim.is_recursive
+        and not ruleset.has_illegal_piles
+        and cells > _SMALL_TABLE
+    ):
+        axes = np.meshgrid(
+            *(np.arange(r.start, r.stop, r.step) for r in ranges), sparse=True, indexing="ij"
+        )
+        table = on_arrays(claim.expr, dict(zip(claim.piles, axes, strict=True)))
+        values, counts = np.unique(table, return_counts=True)
+        if values[0] >= 0:  # else the formula fails somewhere, which the slow way will name
+            return dict(zip(values.tolist(), counts.tolist(), strict=True))
+    require_time(cells * 1e-6, f"the law on {rounded(cells)} positions")
+    histogram: Counter[int] = Counter()
+    pulse = Pulse("counting")
+    for done, piles in enumerate(itertools.product(*ranges)):
+        if not done & 0xFFF:
+            pulse(done / cells)
+        if ruleset.cell(piles) is not None:
+            histogram[claim(piles)] += 1
+    return histogram
+
+
+class _Digits:
+    """Raises Unreadable if the law is not automatic."""
+
+    def __init__(self, law: Law, ranges: tuple[range, ...]) -> None:
+        claim: Claim = law._claim
+        value = claim.expr if claim.gives_values else op("not", claim.expr)
+        inside = [_legal(law), op("==", _VALUE, value)]
+        for pile, own in zip(claim.piles, ranges, strict=True):
+            aligned = op("==", op("%", op("-", pile, own.start), own.step), 0)
+            inside += [op("<=", own.start, pile), less(pile, own.stop), aligned]
+        numeration = numeration_for(inside)
+        self._lowering, self._decider = Lowering(numeration), Decider(numeration)
+        self._names = tuple(pile.name for pile in claim.piles)
+        self._has = Definition(
+            "has", (*self._names, _VALUE.name), self._lowering.holds(all_of(inside))
+        )
+        self._length = len(numeration.digits(max(r.stop for r in ranges)))
+
+    def _total(self, formula: Formula, names: tuple[str, ...], given: dict[str, int]) -> int:
+        return Completions(self._decider.solutions(formula, names), given, self._length).count()
+
+    def histogram(self) -> dict[int, int] | None:
+        """None if there are too many values."""
+        names, w = self._has.parameters, _VALUE.name
+        large = both(self._has(*names), self._lowering.holds(op("<=", _MOST_VALUES, _VALUE)))
+        if self._decider.is_possible(large):
+            return None
+        values = self._decider.solutions(exists(self._names, self._has(*names)), [w])
+        found = Completions(values, {}, len(values.numeration.digits(_MOST_VALUES)))
+        return {value: self._total(self._has(*names), names, {w: value}) for (value,) in found}
+
+    def count(self, copies: int, *, ordered: bool) -> int:
+        parts = [tuple(f"{name}c{copy}" for name in self._names) for copy in range(copies)]
+        values = [Var(f"w{copy}") for copy in range(copies)]
+        items: list[Formula] = [
+            self._has(*part, w.name) for part, w in zip(parts, values, strict=True)
+        ]
+        items.append(self._lowering.holds(op("==", chained("^", values[1:]), values[0])))
+        for low, high in itertools.pairwise(parts) if not ordered else ():
+            items.append(self._lowering.holds(op("<=", Var(low[0]), Var(high[0]))))
+        return self._total(exists((w.name for w in values), *items), sum(parts, ()), {})

@@ -1,0 +1,102 @@
+"""Ever larger tables of a game, for as long as there is time."""
+
+import math
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from sprague.core.boxes import ILLEGAL, indices
+from sprague.core.errors import InputError, LimitError, RuleError
+from sprague.core.game import Game
+from sprague.core.limits import limits
+from sprague.core.positions import Form, IntArray, Shape
+from sprague.laws.kinds.sample import Sample
+from sprague.rules.description import pile_variables
+
+# By the number of piles that have no bound.
+_FIRST_SIDES = {0: 16, 1: 64, 2: 24, 3: 8, 4: 6}
+_LEAST_SIDE = 4
+_MOST_CELLS = 400_000
+_PROBED_SIZES = 64
+# The line sieve and a compiler make later tables far cheaper than the first ones suggest.
+_SPEED_UP_TO_COME = 20
+
+
+class Tables:
+    """`next_seconds` is what the next table would cost at the pace so far."""
+
+    def __init__(self, game: Game, form: Form) -> None:
+        self._game, self._form = game, form
+        self._piles = pile_variables(form or 1)
+        self.next_seconds = 0.0
+
+    def growing(self, deadline: float) -> Iterator[tuple[Sample | None, Sample]]:
+        """The values, unless play is misère or loopy, and the losing positions."""
+        shape, is_first = self._first_shape(), True
+        while is_first or math.prod(shape) <= _MOST_CELLS:
+            started = time.monotonic()
+            if self.next_seconds / _SPEED_UP_TO_COME > deadline - started:
+                return
+            try:
+                with limits(seconds=max(deadline - started, 1e-6)):
+                    values, losing = self._samples(shape)
+            except (LimitError, InputError):
+                return
+            except RuleError:
+                if is_first:
+                    raise
+                return
+            factor = 4 if len(losing.open_axes) == 1 else 2
+            larger = tuple(s * factor if a in losing.open_axes else s for a, s in enumerate(shape))
+            self.next_seconds = (
+                (time.monotonic() - started) * factor * math.prod(larger) / math.prod(shape)
+            )
+            yield values, losing
+            if larger == shape:
+                return
+            shape, is_first = larger, False
+
+    def _first_shape(self) -> Shape:
+        """A pile that seems bounded gets a side that shows its bound."""
+        count, bounds = len(self._piles), {}
+        for axis in range(count if count > 1 else 0):
+            sizes = [size for size in range(_PROBED_SIZES) if self._is_possible(axis, size)]
+            if sizes and sizes[-1] < _PROBED_SIZES // 2:
+                bounds[axis] = (sizes[-1] + 1) * 4 // 3 + 1
+        side = _FIRST_SIDES.get(count - len(bounds), _LEAST_SIDE)
+        return tuple(bounds.get(axis, side) for axis in range(count))
+
+    def _is_possible(self, axis: int, size: int) -> bool:
+        for other in (size, size + 1, 0, 1):
+            piles = tuple(size if own == axis else other for own in range(len(self._piles)))
+            if self._game._ruleset.cell(piles) is not None:
+                return True
+        return False
+
+    def _samples(self, shape: Shape) -> tuple[Sample | None, Sample]:
+        game = self._game
+        if game.misere or game.loopy:
+            cells = (
+                0 if game._ruleset.cell(index) is not None else ILLEGAL for index in indices(shape)
+            )
+            losing = np.fromiter(cells, np.int32).reshape(shape)
+            losing[tuple(game.losing(shape).T)] = 1
+            return None, Sample(losing, self._piles, gives_values=False)
+        try:
+            table = game.table(shape)
+        except RuleError as error:
+            if error.position not in (0, (0,)):
+                raise
+            table = self._without_heap_zero(shape[0])
+        losing = np.where(table == ILLEGAL, ILLEGAL, table == 0).astype(np.int32)
+        return Sample(table, self._piles, gives_values=True), Sample(
+            losing, self._piles, gives_values=False
+        )
+
+    def _without_heap_zero(self, count: int) -> IntArray:
+        """Rules on places that count from 1 often fail at 0."""
+        cells = (
+            self._game._ruleset.cell(index) if index[0] else None for index in indices((count,))
+        )
+        return np.array([ILLEGAL if c is None else self._game.grundy(c) for c in cells], np.int32)
