@@ -62,3 +62,27 @@ def bean(bowl, reach):
     """AtCoder ARC038 C: carry a bean to one of the reach[bowl - 1] bowls just below."""
     if bowl > 0:
         yield from range(bowl - reach[bowl - 1], bowl)
+
+
+@sg.game
+def lone_mock_turtle(place):
+    """Mock Turtles with one head: turn it, and up to two coins below. Places count from 0."""
+    yield sg.Sum()
+    for first in range(place):
+        yield first
+        for second in range(first):
+            yield sg.Sum(first, second)
+
+
+@sg.game
+def lone_ruler(place):
+    """Ruler with one head: turn a run of coins that ends at it. Places count from 1."""
+    for lowest in range(1, place + 1):
+        yield sg.Sum(*range(lowest, place))
+
+
+@sg.game(n=100)
+def lone_white_cell(x, n):
+    """HAOI 2015 with one white cell: flip x, 2x, ..., kx."""
+    for k in range(1, n // x + 1):
+        yield sg.Sum(*range(2 * x, k * x + 1, x))

@@ -12,6 +12,8 @@ void bind_subtraction(nb::module_&);
 }  // namespace sprague
 
 NB_MODULE(_native, module) {
+  // Cached automata may outlive the interpreter; that is no news for a user.
+  nanobind::set_leak_warnings(false);
   sprague::bind_automata(module);
   sprague::bind_line_outcomes(module);
   sprague::bind_line_values(module);

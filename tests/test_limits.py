@@ -22,7 +22,10 @@ def opaque(rule):
         (lambda: sg.load("wythoff").table((10**6, 10**6)), "1e12 positions needs about .* TB"),
         (lambda: sg.load("nim").table((0, 10**30)), "over the memory budget"),
         (lambda: sg.load("number").grundy((10**5,) * 4), "over the memory budget of 2 GB"),
-        (lambda: sg.game(range).grundy(10**100), "about 1e100 positions"),
+        (
+            lambda: sg.game(lambda n: map(int, map(str, range(n)))).grundy(10**100),
+            "about 1e100 positions",
+        ),
         (lambda: sg.game(opaque(lambda n: [n - 1])).grundy(5), "does the rule lack a check"),
     ],
 )

@@ -82,10 +82,11 @@ class Move:
 
 
 class Grounds(NamedTuple):
-    """What an answer rests on."""
+    """What an answer rests on. A general reason speaks of the game, and not of one part."""
 
     basis: Basis
     reason: str
+    is_general: bool = False
 
 
 class Solution:

@@ -15,7 +15,8 @@ from sprague.core.notation import listed
 from sprague.core.play import Play, Step
 from sprague.core.positions import IntArray, Position, Shape, parts_of
 
-_STRONGEST_FIRST = (Basis.PROVED, Basis.COMPUTED, Basis.CONJECTURED)
+# A sum is computed only if every part is, and conjectured if any is.
+_BY_PRECEDENCE = (Basis.COMPUTED, Basis.PROVED, Basis.CONJECTURED)
 
 
 def xor_sentence(subject: str, values: list[int]) -> str:
@@ -61,18 +62,17 @@ class NormalPlay(Play):
         if not parts:
             return Grounds(Basis.COMPUTED, "There is no move.")
         each = [self.engine.grounds(part) for part in parts]
-        basis = max((grounds.basis for grounds in each), key=_STRONGEST_FIRST.index)
+        basis = max((grounds.basis for grounds in each), key=_BY_PRECEDENCE.index)
         values = self._cheap_values(position)
         if len(parts) == 1:
             plain = "No move leads to a losing position."
             if values is None or values[0]:
                 plain = "A move leads to a losing position."
             return Grounds(basis, each[0].reason or plain)
-        if values is None:
-            return Grounds(basis, "One part wins, and the others lose and so change nothing.")
-        # A conjecture never answers silently.
-        doubts = {grounds.reason for grounds in each if grounds.basis is Basis.CONJECTURED}
-        return Grounds(basis, " ".join([xor_sentence("The parts", values), *doubts]))
+        how = "One part wins, and the others lose and so change nothing."
+        how = how if values is None else xor_sentence("The parts", values)
+        general = dict.fromkeys(grounds.reason for grounds in each if grounds.is_general)
+        return Grounds(basis, " ".join([how, *general]))
 
     def table(self, shape: Shape) -> IntArray:
         return self.engine.table(shape)

@@ -72,7 +72,11 @@ def count_with_basis(
 
     if not isinstance(source, Law):
         raise InputError(f"count_losing takes a game or a law, not {short_text(source)}")
-    count = count_by_law(source, ranges, copies, ordered, mod) if all(ranges) else int(copies == 0)
+    count = (
+        count_by_law(source, ranges, copies, ordered, mod)
+        if all(ranges) and copies
+        else int(not copies)
+    )
     return _reduced(count, mod), source.basis
 
 

@@ -103,7 +103,7 @@ class _Search:
         key = min(self._conjectures, key=lambda key: (not key[1], length(key[0])))
         verdict = self._verdicts.get(key)
         reason = (
-            verdict.reason if verdict else self._obstacle
+            self._obstacle if verdict is None else verdict.reason
         ) or "the time ran out before a proof"
         return self._law(self._conjectures[key], self.tested, None, reason)
 

@@ -29,8 +29,8 @@ class Law:
     >>> law = sg.discover(sg.load("wythoff"))
     >>> print(law)
     (a, b) loses iff min(a, b) == floor(abs(a - b) * phi)
-    >>> next(law.winning_moves((10**20, 10**20))).to
-    (61803398874989484820, 100000000000000000000)
+    >>> next(law.winning_moves((10**20, 10**21))).to
+    (100000000000000000000, 161803398874989484821)
     """
 
     def __init__(self, prover: Prover, claim: Claim, proof: Proof, tested: str) -> None:
@@ -39,7 +39,7 @@ class Law:
         reason = f"By the proved law {said}."
         if not proof.proved:
             reason = f"By the conjecture {said}, which is not proved and was tested on {tested}."
-        self._engine = LawEngine(prover, claim, Grounds(self.basis, reason))
+        self._engine = LawEngine(prover, claim, Grounds(self.basis, reason, is_general=True))
         self._game = Game((LonePlay if prover.game.misere else NormalPlay)(self._engine))
 
     @property

@@ -16,13 +16,14 @@ from numpy.typing import NDArray
 from sprague.core.limits import Pulse
 from sprague.core.positions import IntArray
 from sprague.engines.periodicity import apparent_period
-from sprague.laws.kinds.phrases import choice, plus, selected
+from sprague.laws.kinds.phrases import choice, length, plus, selected
 from sprague.laws.kinds.sample import Sample
 from sprague.laws.language.primitives import LeastFibonacci, metallic
 from sprague.laws.language.vectors import on_arrays
 from sprague.rules.expressions import Expr, Op, in_order, less, op
 
 _SMALL_MODULI = (2, 3, 4, 5, 6, 8, 10, 12)
+_SHORT_ENOUGH = 60
 _WIDEST_BAND = 24
 _LARGEST_SLOPE_TERM = 7
 
@@ -33,7 +34,8 @@ def fit(sample: Sample) -> Iterator[Expr]:
         for cuts in _cut_lists(sample):
             if (expr := fitter.region(np.arange(len(fitter.target)), cuts)) is not None:
                 yield expr
-                return
+                if length(expr) <= _SHORT_ENOUGH:
+                    return
 
 
 def _cut_lists(sample: Sample) -> Iterator[list[Expr]]:
@@ -58,7 +60,7 @@ def _cut_lists(sample: Sample) -> Iterator[list[Expr]]:
     yield [*lines, gap, *piles]
     for x, y in [(a, b), (b, a)][: 2 - is_symmetric]:
         for bound in (metallic(1).of(x), LeastFibonacci().of(x), op("&", x, op("-", 0, x))):
-            yield [x, op("-", y, bound), gap]
+            yield [x, gap, op("-", y, bound)]
 
 
 def _slopes(sample: Sample, is_symmetric: bool) -> list[tuple[int, int]]:
@@ -122,7 +124,9 @@ class _Fitter:
                 if (table[places] != target[chosen]).any():
                     break
             else:
-                if 2 * (table >= 0).sum() <= len(cells):
+                # A residue means little until it has been seen to come round again.
+                spans = (np.ptp(self._column(x)[cells]) >= 2 * modulus for x, modulus in key)
+                if 2 * (table >= 0).sum() <= len(cells) and all(spans):
                     return selected(index, table.tolist(), gives_values=self._sample.gives_values)
         return None
 

@@ -198,10 +198,10 @@ class Prover:
                 self._witnesses[claim, family] = decider.solutions(wanted, tracks)
             found = Completions(self._witnesses[claim, family], given)
             if found.count():
-                yield found.count(), (self._option(family, piles + rounds) for rounds in found)
+                yield found.count(), map(functools.partial(self._option, family, piles), found)
 
-    def _option(self, family: MoveFamily, numbers: Piles) -> Position:
-        names = self.description.piles + family.rounds
+    def _option(self, family: MoveFamily, start: Piles, rounds: Piles) -> Position:
+        names, numbers = self.description.piles + family.rounds, start + rounds
         sizes = (tuple(value_function(names, pile)(*numbers) for pile in p) for p in family.parts)
         parts = [replay.position_of(piles, self.form) for piles in sizes]
         return parts[0] if len(parts) == 1 else Sum(*parts)
