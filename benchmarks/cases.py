@@ -2,10 +2,13 @@
 
 import json
 import random
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 
 def words(output: str, folder: Path) -> str:
@@ -14,6 +17,19 @@ def words(output: str, folder: Path) -> str:
 
 def grundy(output: str, folder: Path) -> str:
     return str(json.loads(output)["grundy"])
+
+
+def saved_heaps(output: str, folder: Path) -> str:
+    values = np.load(folder / "values.npy")
+    return f"{values[-1]} {values.max()} {values.sum()}"
+
+
+def integers(output: str, folder: Path) -> str:
+    return " ".join(re.findall(r"\d+", output)[-3:])
+
+
+def period(output: str, folder: Path) -> str:
+    return "{preperiod} {period}".format(**json.loads(output))
 
 
 class Program(NamedTuple):
@@ -61,6 +77,15 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
     def problem(work: str, expected: str | None = None) -> Case:
         return Case(f"rule-{work}", [in_process("sprague", work, times_itself=False)], expected)
 
+    def heaps(code: str, power: int, method: str | None, mask: str | None = None) -> Case:
+        """Each peer prints the last value, the largest and the sum."""
+        count = str(2**power)
+        programs = [sprague(f"table {code} {count} --output values.npy", answer=saved_heaps)]
+        programs += [Program("ogs", [code, count, method], integers)] if method else []
+        programs += [Program("sparse_space", [code, count, mask], integers)] if mask else []
+        programs += [Program("grundy", [count], integers)] if code == "grundy" else []
+        return Case(f"heaps-{code}", programs)
+
     queries = judge_input.read_bytes() if judge_input else array_queries(10**9)
     return [
         Case(
@@ -86,4 +111,24 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         problem("euler-306", "852938"),
         problem("euler-310", "2586528661783"),
         *map(problem, ("maharaja", "arc038c", "cf1091h")),
+        heaps("0.6", 20, "rc", "1ee"),
+        heaps("0.007", 17, "rc", "0"),
+        heaps("0.56", 22, "rc", "5b"),
+        heaps("0.354", 22, "rc", "3f"),
+        heaps("0.161", 20, "rc"),
+        heaps("0.106", 23, "rc2"),
+        heaps("grundy", 20, None),
+        Case(
+            "period-0.354",
+            [sprague("period 0.354 --limit 3e7 --json", answer=period)],
+            "10061916 1180",
+        ),
+        *(
+            Case(
+                f"memory-{count}",
+                [sprague(f"solve 0.106 {count} --json", answer=grundy)],
+                slow=True,
+            )
+            for count in ("1e7", "1e8")
+        ),
     ]

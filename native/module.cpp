@@ -5,6 +5,8 @@ namespace sprague {
 void bind_automata(nb::module_&);
 void bind_line_outcomes(nb::module_&);
 void bind_line_values(nb::module_&);
+void bind_octal(nb::module_&);
+void bind_splits(nb::module_&);
 void bind_quotients(nb::module_&);
 void bind_range_mex(nb::module_&);
 void bind_subtraction(nb::module_&);
@@ -17,6 +19,8 @@ NB_MODULE(_native, module) {
   sprague::bind_automata(module);
   sprague::bind_line_outcomes(module);
   sprague::bind_line_values(module);
+  sprague::bind_octal(module);
+  sprague::bind_splits(module);
   sprague::bind_quotients(module);
   sprague::bind_range_mex(module);
   sprague::bind_subtraction(module);

@@ -3,6 +3,9 @@
 
 #include <cstdint>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 #ifdef _MSC_VER
 #include <intrin.h>
 #endif
@@ -19,6 +22,19 @@ namespace sprague {
 using Int = std::int64_t;
 using Word = std::uint64_t;
 
+#ifdef __GNUC__
+using FourWords = Word __attribute__((vector_size(32)));
+#else
+struct FourWords {
+  Word items[4];
+  Word& operator[](int i) { return items[i]; }
+  Word operator[](int i) const { return items[i]; }
+  FourWords operator~() const { return {~items[0], ~items[1], ~items[2], ~items[3]}; }
+  FourWords operator&(const FourWords& b) const { return {items[0] & b[0], items[1] & b[1], items[2] & b[2], items[3] & b[3]}; }
+  void operator|=(const FourWords& b) { *this = ~(~*this & ~b); }
+};
+#endif
+
 // `word` is not 0.
 inline int lowest_bit(Word word) {
 #ifdef _MSC_VER
@@ -28,6 +44,18 @@ inline int lowest_bit(Word word) {
 #else
   return __builtin_ctzll(word);
 #endif
+}
+
+// 64 bytes, each 0 or 1, as bits.
+inline Word bits_of(const std::uint8_t* flags) {
+  Word bits = 0;
+#ifdef __SSE2__
+  for (int i = 0; i < 64; i += 16)
+    bits |= Word(_mm_movemask_epi8(_mm_slli_epi64(_mm_loadu_si128(reinterpret_cast<const __m128i*>(flags + i)), 7))) << i;
+#else
+  for (int i = 0; i < 64; ++i) bits |= Word(flags[i]) << i;
+#endif
+  return bits;
 }
 
 }  // namespace sprague

@@ -27,6 +27,7 @@ PROVABLE = {
     "paper strip": (example("heaps.py:paper_strip"), None, "[n % 34]"),
     "fibonacci nim": (example("piles.py:fibonacci_nim"), None, "b < least_fibonacci(a)"),
     "strange nim": (example("heaps.py:strange_nim"), None, "g(n - n // 3 - 1)"),
+    "rounded up": (sg.game(lambda n: range(n - (n + 2) // 3, n)), None, "0 if n == 0"),
     "sticks": (example("heaps.py:sticks"), None, "[0, 1, 0, 1, 2, 3, 2][n % 7]"),
     "2-wythoff": (example("piles.py:st_wythoff", s=1, t=2), None, "sqrt(2)"),
     "misere wythoff": (sg.load("wythoff", misere=True), None, "phi"),

@@ -114,7 +114,7 @@ def test_the_line_sieve_with_many_words_and_many_rays():
         (example("heaps.py:bean"), None, (7,), "range mex"),
         (example("heaps.py:subtract_a_square"), None, (900,), "subtraction bitsets"),
         (sg.game(semiprime_subtraction, f=6), None, (200,), "subtraction bitsets"),
-        (example("heaps.py:paper_strip"), None, (300,), "the octal period"),
+        (example("heaps.py:paper_strip"), None, (300,), "the heap engine"),
         (example("piles.py:fibonacci_nim"), 2, (20, 3), "the compiled sweep"),
         (example("piles.py:euclid"), 2, (30, 4), "the compiled sweep"),
         (example("piles.py:cut_rectangle"), 2, (12, 12), "the compiled sweep"),

@@ -21,6 +21,8 @@ _HOMES = {
     "discover": "sprague.laws.discovery",
     "Law": "sprague.laws.law",
     "load_law": "sprague.laws.saved",
+    "period": "sprague.laws.periods",
+    "Period": "sprague.laws.periods",
     "game": "sprague.games.from_rule",
     "load": "sprague.games.loading",
     "Proof": "sprague.laws.proving.proof",
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from sprague.laws.counting import count_losing
     from sprague.laws.discovery import discover
     from sprague.laws.law import Law
+    from sprague.laws.periods import Period, period
     from sprague.laws.proving.proof import Proof
     from sprague.laws.proving.prove import prove
     from sprague.laws.saved import load_law
@@ -59,6 +62,7 @@ __all__ = [
     "LimitError",
     "Move",
     "Outcome",
+    "Period",
     "Proof",
     "RuleError",
     "Solution",
@@ -70,5 +74,6 @@ __all__ = [
     "limits",
     "load",
     "load_law",
+    "period",
     "prove",
 ]

@@ -54,3 +54,27 @@ class Dfa:
     def project(
         self, base: int, count: int, kept: _Vector, most: int, report: _Report, /
     ) -> Dfa | None: ...
+
+class Octal:
+    def __init__(
+        self, to_none: _Vector, to_one: _Vector, to_two: _Vector, to_unequal: _Vector, /
+    ) -> None: ...
+    def extend(self, values: memoryview, given: int, stop: int, report: _Report, /) -> None: ...
+    @property
+    def known(self) -> int: ...
+    @property
+    def largest(self) -> int: ...
+    @property
+    def last_rare(self) -> int: ...
+
+def split_values(
+    kinds: Sequence[tuple[int, bool, str, Sequence[bool]]],
+    added: int,
+    values: memoryview,
+    most_value: int,
+    report: _Report,
+    /,
+) -> bool: ...
+def proved_period(
+    values: memoryview, parts: int, least: int, slack: int, report: _Report, /
+) -> tuple[int, int]: ...

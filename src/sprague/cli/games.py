@@ -20,3 +20,4 @@ def games(as_json: bool) -> None:
     width = max(len(entry.spec) for entry in entries)
     for entry in entries:
         print(f"{entry.spec:{width}}  {entry.rules}\n{'':{width}}  sprague solve {entry.example}")
+    print("\nA take-and-break code such as 0.77, a .py rule file or a .pddl file is a game too.")

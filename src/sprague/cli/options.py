@@ -67,6 +67,22 @@ def with_game(command: Command) -> Command:
     return loaded
 
 
+def with_checkpoint(command: Command) -> Command:
+    """Goes below `with_game`."""
+
+    @click.option("--checkpoint", metavar="DIR", help="Save a long run of heaps here, and resume.")
+    @functools.wraps(command)
+    def saving(checkpoint: str | None, **rest: Any) -> Any:
+        if checkpoint is None:
+            return command(**rest)
+        from sprague.laws.periods import saved_in
+
+        with saved_in(rest["game"], checkpoint):
+            return command(**rest)
+
+    return saving
+
+
 def _reject_unknown_options(words: Iterable[str]) -> None:
     for word in words:
         if re.match(r"--|-[a-zA-Z]", word):

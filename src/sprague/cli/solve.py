@@ -12,6 +12,7 @@ from sprague.cli.options import (
     NUMBER_ARGUMENTS,
     json_option,
     print_json,
+    with_checkpoint,
     with_game,
     within_limits,
 )
@@ -80,6 +81,7 @@ class _Report(NamedTuple):
 @click.command(context_settings=NUMBER_ARGUMENTS)
 @within_limits
 @with_game
+@with_checkpoint
 @click.argument("words", metavar="POSITION", nargs=-1)
 @click.option("--from", "path", metavar="FILE", help="One position a line; - is standard input.")
 @click.option("--count", is_flag=True, help="Count the winning moves.")

@@ -8,7 +8,14 @@ from typing import BinaryIO, TextIO
 
 import click
 
-from sprague.cli.options import NUMBER_ARGUMENTS, json_option, print_json, with_game, within_limits
+from sprague.cli.options import (
+    NUMBER_ARGUMENTS,
+    json_option,
+    print_json,
+    with_checkpoint,
+    with_game,
+    within_limits,
+)
 from sprague.core.game import Game
 from sprague.core.notation import parse_numbers
 from sprague.core.numbers import to_ascii
@@ -21,6 +28,7 @@ _BY_EXTENSION = {".csv": "csv", ".json": "json", ".npy": "npy", ".b": "bfile", "
 @click.command(context_settings=NUMBER_ARGUMENTS)
 @within_limits
 @with_game
+@with_checkpoint
 @click.argument("words", metavar="SHAPE", nargs=-1, required=True)
 @click.option("--losing", is_flag=True, help="List the losing positions instead.")
 @click.option("--output", "-o", "path", metavar="FILE", help="Write to this file.")

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from sprague.core.ruleset import Ruleset
+from sprague.engines.heaps import Heaps
 from sprague.engines.line_sieve import LineSieve
 from sprague.engines.octal import Octal
 from sprague.engines.range_mex import RangeMex
@@ -16,15 +18,18 @@ from sprague.rules.shapes.intervals import find_interval
 from sprague.rules.shapes.lines import find_lines
 
 
-def for_one_heap(description: Description, families: list[Family]) -> list[Tabulator]:
+def for_one_heap(
+    ruleset: Ruleset, description: Description, families: list[Family]
+) -> list[Tabulator]:
     """Raises Unreadable if there is none."""
     makers: list[Callable[[], Tabulator]] = [
+        lambda: Octal(Heaps(ruleset, find_breaks(description, families).code())),
         lambda: LineSieve(*find_lines(description, families)),
         lambda: RangeMex(find_interval(description, families)),
         lambda: Subtraction(Amounts(description, families)),
     ]
     if description.splits:
-        makers = [lambda: Octal(find_breaks(description, families))]
+        del makers[1:]
     tabulators, failures = [], []
     for make in makers:
         try:
@@ -32,5 +37,5 @@ def for_one_heap(description: Description, families: list[Family]) -> list[Tabul
         except Unreadable as error:
             failures.append(error)
     if not tabulators:
-        raise failures[0]
+        raise failures[not description.splits]
     return tabulators

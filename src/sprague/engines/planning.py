@@ -45,20 +45,20 @@ def plan_for(
     notes = ["The special methods are for normal play."] * misere
     try:
         if not misere:
-            tabulators += _by_structure(description)
+            tabulators += _by_structure(ruleset, description)
     except Unreadable as error:
         notes.append(f"No line sieve or other special method: {error}.")
     sweep = Sweep(description, plain_seconds, misere=misere)
     return Plan([*tabulators, sweep], notes, plain_seconds)
 
 
-def _by_structure(description: Description) -> list[Tabulator]:
+def _by_structure(ruleset: Ruleset, description: Description) -> list[Tabulator]:
     found = families(description)
     if len(description.piles) > 1:
         return [LineSieve(*find_lines(description, found))]
     from sprague.engines.heap_planning import for_one_heap
 
-    return for_one_heap(description, found)
+    return for_one_heap(ruleset, description, found)
 
 
 def _sample(shape: Shape, count: int) -> Iterator[Piles]:

@@ -39,7 +39,7 @@ class Grid:
         """A view of the values in a smaller box."""
         import numpy as np
 
-        return np.frombuffer(self.cells, np.int32).reshape(self.shape)[tuple(map(slice, shape))]
+        return np.asarray(self.cells).reshape(self.shape)[tuple(map(slice, shape))]
 
     def losing(self, shape: Shape) -> IntArray:
         import numpy as np

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sprague.core.game import Game
 from sprague.core.numbers import parse_number
-from sprague.games import pile_games
+from sprague.games import heap_games, pile_games
 from sprague.games.array_game import array_game
 
 
@@ -24,6 +24,13 @@ class Entry(NamedTuple):
     @property
     def takes_argument(self) -> bool:
         return ":" in self.spec
+
+
+def _named_code(name: str, code: str, rules: str) -> Entry:
+    def make(_: str, misere: bool) -> Game:
+        return heap_games.code_game(name, code, misere)
+
+    return Entry(name, f"{rules} The code is {code}.", f"{name} 12 7 5", make)
 
 
 _ENTRIES = (
@@ -51,5 +58,24 @@ _ENTRIES = (
         "wythoff 3 5 + 4 7",
         lambda _, misere: pile_games.wythoff(misere),
     ),
+    Entry(
+        "subtraction:AMOUNTS",
+        "Take one of these amounts from a heap.",
+        "subtraction:1,3,4 10^100",
+        heap_games.subtraction,
+    ),
+    Entry(
+        "all-but:AMOUNTS",
+        "Take any amount but these from a heap.",
+        "all-but:2,3,7 12 7 5",
+        heap_games.all_but,
+    ),
+    _named_code("kayles", "0.77", "Knock down one pin of a row, or two neighbours."),
+    _named_code("dawsons-kayles", "0.07", "Knock down two neighbouring pins."),
+    _named_code("dawsons-chess", "0.137", "Take a cell of a row, with its neighbours."),
+    _named_code("officers", "0.6", "Take one token, and leave one or two heaps."),
+    _named_code("treblecross", "0.007", "Take three neighbouring cells of a row."),
+    _named_code("grundy", "4!.0", "Split a heap into two of different sizes."),
+    _named_code("lasker", "4.[3]", "Take any amount, or split a heap in two."),
 )
 CATALOGUE = {entry.name: entry for entry in _ENTRIES}

@@ -9,6 +9,8 @@ from sprague.engines.search import PlainSearch
 from sprague.games.conventions import searched
 from sprague.rules.described import Described
 
+_HEAPS_FOR_A_PERIOD = 2**25
+
 
 def described_game(ruleset: Described, *, misere: bool, loopy: bool = False) -> Game:
     def planner(form: Form) -> Plan:
@@ -17,8 +19,14 @@ def described_game(ruleset: Described, *, misere: bool, loopy: bool = False) -> 
         return plan_for(ruleset, lambda: ruleset.describe(form), misere=misere)
 
     def lawgiver(form: Form, seconds: float) -> Engine | None:
+        from sprague.engines.heap_periods import has_window
         from sprague.laws.discovery import search_for_law
+        from sprague.laws.periods import heap_engine
 
+        if form is None and not misere and (heaps := heap_engine(game)) and has_window(heaps.code):
+            heaps.compute(_HEAPS_FOR_A_PERIOD, seconds=seconds / 3)
+            if heaps.cycle:
+                return heaps
         law = search_for_law(game, form, seconds, proved_only=True).law
         return None if law is None else law._engine
 

@@ -9,12 +9,15 @@ from sprague.core.game import Game
 from sprague.core.numbers import quoted, to_ascii
 from sprague.core.positions import short_text
 from sprague.games.catalogue import CATALOGUE
+from sprague.games.heap_games import code_game
+from sprague.rules.code_notation import looks_like_code
 
 
 def load(spec: str | os.PathLike[str], *, misere: bool = False, **params: Any) -> Game:
     """The game that the command line calls ``spec``.
 
-    That is a name from ``sprague games``, such as ``"nim"`` or ``"array:1e9"``, or a rule file:
+    That is a name from ``sprague games``, such as ``"nim"`` or ``"array:1e9"``; a heap code
+    such as ``"0.77"``; or a rule file:
     ``"rules.py:name"``, or ``"rules.py"`` if it holds one game. A rule file is run as Python
     code, and ``params`` go to its rule. A file whose name ends in ``.pddl`` is read as PDDL.
 
@@ -36,6 +39,8 @@ def load(spec: str | os.PathLike[str], *, misere: bool = False, **params: Any) -
         return load_pddl(text, misere)
     name, colon, argument = to_ascii(text).strip().partition(":")
     entry = CATALOGUE.get(name.lower())
+    if entry is None and looks_like_code(code := to_ascii(text).strip()) and not params:
+        return code_game(code, code, misere)
     if entry is None:
         raise InputError(
             f"no game is called {quoted(name)}.{suggestion(name, CATALOGUE)} "

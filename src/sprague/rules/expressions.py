@@ -289,10 +289,10 @@ def variables(*exprs: Expr) -> set[Var]:
 
 
 def may_raise(expr: Expr) -> bool:
-    return any(type(node) is Op and _is_partial(node) for node in nodes(expr))
+    return any(type(node) is Op and is_partial(node) for node in nodes(expr))
 
 
-def _is_partial(node: Op) -> bool:
+def is_partial(node: Op) -> bool:
     if node.name in ("//", "%"):
         return not isinstance(node.args[1], int) or node.args[1] == 0
     if node.name in ("**", "<<", ">>"):

@@ -150,12 +150,18 @@ def formula_text(expr: Expr, count: int) -> str:
     return Printer(count)(expr)
 
 
+def _reads_as_condition(expr: Expr) -> bool:
+    if type(expr) is Op and expr.name == "if":
+        return all(map(_reads_as_condition, expr.args[1:]))
+    return type(expr) is Op and is_boolean(expr)
+
+
 def claim_text(claim: Claim) -> str:
     """Text that the parser reads as the same claim."""
     text = formula_text(claim.expr, len(claim.piles))
     if isinstance(claim.expr, int):
         return text if claim.gives_values else str(bool(claim.expr))
-    if claim.gives_values == is_boolean(claim.expr):
+    if claim.gives_values == _reads_as_condition(claim.expr):
         return f"1 if {text} else 0" if claim.gives_values else f"({text}) == 1"
     return text
 

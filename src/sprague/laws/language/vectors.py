@@ -77,7 +77,8 @@ def on_arrays(
         if isinstance(node.data, Recursion):
             assert earlier is not None
             is_smaller = (args[0] >= 0) & (args[0] < next(iter(piles.values())))
-            return np.where(is_smaller, np.take(earlier, args[0], mode="clip"), NO_VALUE)
+            found = np.take(earlier, args[0], mode="clip").astype(np.int64)  # NO_VALUE must fit
+            return np.where(is_smaller, found, NO_VALUE)
         return _applied(node.data if node.name == "apply" else MEANINGS[node.name], args)
 
     return np.broadcast_to(value(expr), np.broadcast_shapes(*(a.shape for a in piles.values())))

@@ -212,6 +212,8 @@ class Lowering:
         def rest(value: Expr) -> Formula:
             return self._test(form.replaced(term, linear(value)), test)
 
+        if len(form.terms) == 1 and not test.modulus and (span := _as_interval(term, form, test)):
+            return both(*(self._test(side, _AT_LEAST_ZERO) for side in span))
         if (same := _rewritten(term)) is not None:
             return rest(same)
         if (cases := self._cases(term)) is not None:
@@ -371,6 +373,16 @@ class Lowering:
 
         size = term.args[0] if _bounds(term.args[0])[0] >= 0 else op("abs", term.args[0])
         return self.applied(self._relation("count", (form, test), build), size)
+
+
+def _as_interval(term: Op, form: Linear, test: Test) -> list[Linear]:
+    """Bounds on x for a test of x // c alone; a large c as a factor would cost its size."""
+    divisor, factor = term.args[-1], form[term]
+    if term.name != "//" or not isinstance(divisor, int) or divisor < 1 or abs(factor) != 1:
+        return []
+    above = linear(term.args[0]) + form.constant * factor * divisor
+    sides = [above, above * -1 + (divisor - 1)]
+    return sides if test.equal else [sides[factor < 0]]
 
 
 def _rewritten(term: Op) -> Expr | None:

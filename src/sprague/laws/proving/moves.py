@@ -7,7 +7,7 @@ from sprague.automata.formulas import Definition, Formula, both, either, exists
 from sprague.automata.numeration import Numeration
 from sprague.laws.proving.lowering import Lowering, index_faults
 from sprague.rules.description import Description, Part
-from sprague.rules.expressions import Expr, Op, Var, all_of, less, op, substitute
+from sprague.rules.expressions import Expr, Op, Var, all_of, is_partial, less, nodes, op, substitute
 from sprague.rules.families import Family, Span, families
 from sprague.rules.linear import tidy
 from sprague.rules.trends import bounds
@@ -63,6 +63,10 @@ class Moves:
         self._conditions = []
         for family in found:
             lowering.place = family.place
+            # Lowering drops a term such as 0 * (1 // n), which the rule would still evaluate.
+            for node in (n for expr in family.expressions for n in nodes(expr)):
+                if type(node) is Op and node.name != "at" and is_partial(node):
+                    lowering.holds(op("==", node, 0))
             self._conditions.append(both(self.legal, lowering.holds(family.condition)))
         self.faults = either(
             *map(lowering.holds, index_faults(description.legal)), self._faults_of_moves()

@@ -3,7 +3,18 @@
 import itertools
 from collections.abc import Iterable, Sequence
 
-from sprague.rules.expressions import Expr, Table, Unreadable, all_of, any_of, less, op, truth
+from sprague.rules.expressions import (
+    Expr,
+    Op,
+    Table,
+    Unreadable,
+    all_of,
+    any_of,
+    less,
+    may_raise,
+    op,
+    truth,
+)
 from sprague.rules.python.flow import Flow
 from sprague.rules.python.values import (
     Consumer,
@@ -111,6 +122,8 @@ class Sequences:
     def item(self, value: Value, index: Value) -> Value:
         if isinstance(index, int | slice) and isinstance(value, Row | LocalList):
             items = tuple(self.items(value))
+            if any(isinstance(item, Op) and may_raise(item) for item in items):
+                raise Unreadable("an item that may raise is dropped")
             if isinstance(index, slice):
                 return (self.new_list if isinstance(value, LocalList) else tuple_of)(items[index])
             if -len(items) <= index < len(items):

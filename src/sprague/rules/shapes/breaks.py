@@ -6,8 +6,8 @@ for some m <= 4C + 8, so a code that matches the rule that far matches it for ev
 """
 
 from collections import defaultdict
-from typing import NamedTuple
 
+from sprague.rules.codes import Breaks
 from sprague.rules.description import Description
 from sprague.rules.expressions import Unreadable, Var, op
 from sprague.rules.families import Family
@@ -18,19 +18,6 @@ _MOST_REMOVALS_A_LOOP = 300
 _LARGEST_CONSTANT = 40
 _COMPARISONS = {(1, 0), (0, 1), (1, -1), (1, -2)}
 _SPLIT = Var("split")
-
-
-class Breaks(NamedTuple):
-    """The removals after which no heap, one heap, any two, or two unequal ones may be left."""
-
-    to_none: tuple[int, ...] = ()
-    to_one: tuple[int, ...] = ()
-    to_two: tuple[int, ...] = ()
-    to_unequal: tuple[int, ...] = ()
-
-    @property
-    def largest_removal(self) -> int:
-        return max((removed for group in self for removed in group), default=0)
 
 
 def find_breaks(description: Description, families: list[Family]) -> Breaks:

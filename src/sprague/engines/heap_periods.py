@@ -1,0 +1,46 @@
+"""Periods of finite codes, proved by checking a window.
+
+Let a move remove at most t tokens and leave at most k heaps, and let n0 >= 1. If G(n + p) = G(n)
+for n0 <= n < k * n0 + (k - 1) * p + t, then it holds for all n >= n0. docs/heap-games.md has the
+argument. For k = 2 this is the theorem of Guy and Smith (1956).
+"""
+
+from typing import NamedTuple
+
+from sprague._native import proved_period
+from sprague.core.limits import Pulse
+from sprague.rules.codes import TAKE, Code
+
+
+class Cycle(NamedTuple):
+    preperiod: int
+    period: int
+    theorem: str
+
+    def earliest(self, heap: int) -> int:
+        """The first heap that has this heap's value by the period."""
+        beyond = heap - self.preperiod
+        return heap if beyond < 0 else self.preperiod + beyond % self.period
+
+
+def has_window(code: Code) -> bool:
+    """Growing one part by the period must keep a move legal, which modifiers do not."""
+    return not code.repeating and not any(split.or_more or split.modifier for split in code.splits)
+
+
+def find_cycle(code: Code, values: memoryview) -> Cycle | None:
+    largest = max(code.digits[-1][0], 0) if code.digits else 0
+    if not has_window(code) or len(values) <= largest:
+        return None
+    parts = max([1, *(split.heaps for split in code.splits)])
+    # In a subtraction game an empty heap is a heap like any other.
+    subtracts = all(digit == TAKE for _, digit in code.digits) and largest > 0
+    preperiod, period = proved_period(
+        values, parts, int(not subtracts), largest, Pulse("the period")
+    )
+    theorem = "the Guy-Smith theorem" if parts == 2 else f"the window for splits into {parts} heaps"
+    return (
+        Cycle(preperiod, period, theorem if parts > 1 else "the window for subtraction games")
+        if period
+        else None
+    )

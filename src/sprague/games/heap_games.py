@@ -1,0 +1,88 @@
+"""Games on one heap that a take-and-break code describes."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from sprague.core.engine import Engine
+from sprague.core.errors import InputError, LimitError
+from sprague.core.game import Game
+from sprague.core.normal_play import NormalPlay
+from sprague.core.notation import parse_numbers
+from sprague.core.positions import Form, Piles, Position, Shape, Sum, short_text, whole_number
+from sprague.engines.heaps import Heaps, as_option
+from sprague.rules.code_notation import parse_code
+from sprague.rules.codes import TAKE, Code, is_first
+from sprague.rules.described import Described
+
+if TYPE_CHECKING:
+    from sprague.rules.description import Description
+
+_LARGEST_EXCLUDED = 10**5
+_SECONDS_FOR_A_LAW = 10
+
+
+class CodeRule(Described):
+    def __init__(self, name: str, code: Code) -> None:
+        self.name, self.code = name, code
+
+    def describe(self, form: Form) -> "Description":
+        from sprague.rules.code_moves import describe_code
+
+        return describe_code(self.code)
+
+    def read(self, part: Position) -> int:
+        if isinstance(part, tuple | list):
+            raise InputError(f"{short_text(part)} is not one heap; several heaps are an sg.Sum")
+        return whole_number(part, "a heap")
+
+    def options(self, part: int) -> Iterator[Position]:
+        for removed, digit in self.code.removals(part):
+            for index, split in enumerate(digit):
+                found = split.partitions(part - removed)
+                yield from (as_option(parts) for parts in found if is_first(digit, index, parts))
+
+    def from_numbers(self, numbers: Piles) -> Position:
+        return numbers[0] if len(numbers) == 1 else Sum(*numbers)
+
+    def check_shape(self, shape: Shape) -> None:
+        if len(shape) > 1:
+            raise InputError(f"a table of {self.name} has one side, not {len(shape)}")
+
+
+def code_game(name: str, code: Code | str, misere: bool) -> Game:
+    ruleset = CodeRule(name, parse_code(code) if isinstance(code, str) else code)
+    if misere:
+        from sprague.games.described import described_game
+
+        return described_game(ruleset, misere=True)
+
+    def lawgiver() -> Engine | None:
+        from sprague.laws.discovery import search_for_law
+
+        law = search_for_law(game, None, _SECONDS_FOR_A_LAW, proved_only=True).law
+        return law._engine if law and law.gives_values else None
+
+    game = Game(NormalPlay(Heaps(ruleset, ruleset.code, lawgiver)))
+    return game
+
+
+def _amounts(text: str) -> list[int]:
+    # Here 1,100,200 can only be a list.
+    amounts = {n for word in text.strip("{}").split(",") for n in parse_numbers(word, "an amount")}
+    if 0 in amounts:
+        raise InputError("an amount must be at least 1")
+    return sorted(amounts)
+
+
+def subtraction(text: str, misere: bool) -> Game:
+    amounts = _amounts(text)
+    return code_game(f"subtraction:{text}", Code(tuple((n, TAKE) for n in amounts)), misere)
+
+
+def all_but(text: str, misere: bool) -> Game:
+    excluded = _amounts(text)
+    if excluded[-1] > _LARGEST_EXCLUDED:
+        raise LimitError(f"an excluded amount may be up to {_LARGEST_EXCLUDED:,}")
+    allowed = sorted(set(range(1, excluded[-1])) - set(excluded))
+    code = Code(tuple((n, TAKE) for n in allowed), excluded[-1] + 1, (TAKE,))
+    return code_game(f"all-but:{text}", code, misere)
