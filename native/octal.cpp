@@ -19,6 +19,8 @@ using Byte = std::uint8_t;
 // A block is 248 totals: 256 bits, less 8 so that any shift fits a load at a whole byte.
 constexpr Int kLanes = 248, kWindow = 1 << 15, kEpoch = 1 << 17, kRowBytes = (kWindow + kEpoch) / 8 + 192;
 constexpr Int kQuietHeaps = 400, kWitnesses = 400, kMostBlockValue = 2048;
+constexpr Int kBlocksPerCheck = 48, kRelayHeaps = 512, kFirstRelayHeap = 16384;
+constexpr unsigned kMostThreads = 16;
 
 // Aligned for AVX2 whichever version of a function touches it.
 struct alignas(32) Lanes {
@@ -112,11 +114,11 @@ class Octal {
   }
 
   // The first `given` values are trusted, which lets a run resume. It fills up to `stop`.
-  void extend(Values buffer, Int given, Int stop, nb::handle report) {
+  void extend(Values buffer, Int given, Int stop, unsigned threads, nb::handle report) {
     if (stop > Int(buffer.size()) || given > stop || given < known_) throw std::invalid_argument("bad range");
     Pulse pulse = python_pulse(report);
     nb::gil_scoped_release unlocked;
-    values_ = buffer.data();
+    values_ = buffer.data(), threads_ = std::clamp(threads, 1u, kMostThreads);
     while (known_ < given) {
       if (values_[known_] < 0) throw std::invalid_argument("a negative value");
       accept(values_[known_]);
@@ -124,6 +126,7 @@ class Octal {
     while (known_ < stop) {
       if (known_ >= next_mask_at_) choose_mask();
       if (suits_blocks(stop)) run_epoch(stop, pulse);
+      if (suits_relay()) run_relay(std::min(stop, known_ + kRelayHeaps)), pulse(double(known_) / double(stop));
       if (known_ < stop) accept(exact(known_));
       if (known_ % 16 == 0) pulse(double(known_) / double(stop));
     }
@@ -174,6 +177,47 @@ class Octal {
       if (!is_common(values_[heap], heap)) rare_.push_back(heap);
   }
 
+  bool has_sparse_space() const { return mask_ && Int(rare_.size()) * 8 < known_; }
+
+  bool suits_relay() const {
+    return threads_ > 1 && !splits_.empty() && !has_sparse_space() && known_ > kFirstRelayHeap + reach_;
+  }
+
+  // Heaps without a sparse space, on several threads. They finish in order, so only the last few
+  // before a thread's own can be unknown. Those are left until its turn has come.
+  void run_relay(Int stop) {
+    Value* const mirrored = mirror(stop);
+    const Int first = known_, late = threads_ + 1;
+    std::atomic<Int> finished{first};
+    std::atomic<bool> overflowed{false};
+    auto run = [&](Int task) {
+      const Int heap = first + task, marked = std::min(12 * largest_ + late, (heap - reach_) / 2);
+      std::array<Byte, INT16_MAX + 2> seen{};
+      const Value* values = values_;
+      (void)finished.load();  // makes the finished heaps' values visible here
+      auto mark = [&](Int from, Int until) {
+        for (const auto& split : splits_)
+          for (Int x = from, total = heap - split.first; x < until; ++x) seen[values[x] ^ values[total - x]] = 1;
+      };
+      Int value = 0;
+      auto rise = [&] {
+        while (value <= INT16_MAX && (seen[value] || splits_to(heap, value, marked, mirrored))) ++value;
+      };
+      for (Int removed : to_one_)
+        if (removed >= late) seen[values[heap - removed]] = 1;
+      mark(late, marked), rise();
+      while (finished < heap) std::this_thread::yield();
+      for (Int removed : to_one_) seen[values[heap - removed]] = 1;
+      if (mark(1, late); seen[value]) rise();
+      if (value > INT16_MAX) overflowed = true, value = 0;
+      values_[heap] = mirrored[-heap] = Value(value);
+      finished = heap + 1;
+    };
+    share_tasks(stop - first, threads_, run, [](Int) {});
+    if (overflowed) throw std::overflow_error("a value outgrew 16 bits");
+    while (known_ < stop) accept(values_[known_]);
+  }
+
   // One heap, with nothing guessed.
   Int exact(Int heap) {
     const Value* values = values_;
@@ -183,7 +227,7 @@ class Octal {
     for (Int removed : to_one_)
       if (removed < heap) seen[values[heap - removed]] = 1;
     // Marking a pair costs as much as comparing some twenty, so only the first are marked.
-    const bool is_sparse = mask_ && Int(rare_.size()) * 8 < heap;
+    const bool is_sparse = has_sparse_space();
     const Int marked = 1 + std::min(12 * largest_, heap);
     for (const auto& [removed, unequal] : splits_) {
       const Int total = heap - removed, stop = std::min(marked, (total - unequal) / 2 + 1);
@@ -191,7 +235,7 @@ class Octal {
       for (std::size_t i = 0; is_sparse && i < rare_.size() && rare_[i] < total; ++i)
         if (2 * rare_[i] != total) seen[values[rare_[i]] ^ values[total - rare_[i]]] = 1;
     }
-    const Value* mirrored = is_sparse ? nullptr : mirror();
+    const Value* mirrored = is_sparse ? nullptr : mirror(known_);
     for (Int value = 0;; ++value) {
       if (seen[value]) continue;
       if (value >= bound_ || (is_sparse && is_common(value, heap))) return value;
@@ -210,16 +254,16 @@ class Octal {
   }
 
   // A reversed copy, in which heap n is at the result minus n. Only games without a mask need it.
-  const Value* mirror() {
+  Value* mirror(Int room) {
     if (splits_.empty()) return nullptr;
-    if (Int(mirror_.size()) <= known_) mirror_.assign(known_ + known_ / 4 + 64, 0), mirrored_ = 0;
+    if (Int(mirror_.size()) <= room) mirror_.assign(room + room / 4 + 64, 0), mirrored_ = 0;
     for (; mirrored_ < known_; ++mirrored_) mirror_.end()[-1 - mirrored_] = values_[mirrored_];
     return &mirror_.back();
   }
 
   bool suits_blocks(Int stop) const {
-    return mask_ && reach_ < 64 && known_ > 2048 && known_ + kLanes <= stop && bound_ <= kMostBlockValue &&
-           known_ > std::max(last_rare(), last_setback_) + kQuietHeaps && Int(rare_.size()) * 8 < known_;
+    return has_sparse_space() && reach_ < 64 && known_ > 2048 && known_ + kLanes <= stop && bound_ <= kMostBlockValue &&
+           known_ > std::max(last_rare(), last_setback_) + kQuietHeaps;
   }
 
   void set_bit(Int heap) { bits_[values_[heap] * kRowBytes + (heap - origin_) / 8] |= Byte(1 << (heap - origin_) % 8); }
@@ -281,22 +325,39 @@ class Octal {
         const Int value = values_[heap] ^ values_[total - heap];
         if (value < 64 * words) ring_[total % 64 * words + value / 64] |= Word{1} << value % 64;
       }
-    for (Int total = first; total + kLanes <= first + kEpoch && known_ + kLanes <= stop; total += kLanes) {
+    const Int end = known_ + std::min(kEpoch, stop - known_) / kLanes * kLanes;
+    for (Int blocks = 1; known_ < end; blocks = std::min(2 * blocks, kBlocksPerCheck)) {
       pulse(double(known_) / double(stop));
-      const Byte* block = &bits_[(total - origin_) / 8];
-      std::fill(reached_.begin(), reached_.end(), Lanes());
-      for (Int value = 0; value <= largest_; ++value) {
-        if (!is_common(value, 0) && !is_common(value, 1)) continue;
-        Lanes open{{~Word{0}, ~Word{0}, ~Word{0}, ~Word{0} >> (256 - kLanes)}};
-        witness(block, far_[value], open);
-        for (int i = 0; i < 4; ++i) reached_[value].words[i] = ~open.words[i];
-      }
-      for (Int word = 0; word < words; ++word) transpose(&reached_[64 * word]);
-      const Int guessed = words == 1 ? guess<1>(total) : words == 2 ? guess<2>(total) : guess<0>(total);
-      const Int verified = verify(block, guessed);
-      for (const Int end = known_ + verified; known_ < end; ++known_) ++counts_[symbol(values_[known_], known_)];
-      if (verified < kLanes) return void(last_setback_ = known_);
+      const Int goal = std::min(end, known_ + blocks * kLanes);
+      Int guessed = known_;
+      for (Int heap = known_; heap < goal && guessed == heap; heap += kLanes) guessed += guess_block(heap, words);
+      std::vector<Int> sound((guessed - known_ + kLanes - 1) / kLanes);
+      auto check = [&](Int block) {
+        const Int heap = known_ + block * kLanes, count = std::min(kLanes, guessed - heap);
+        const Int verified = verify(heap, count);
+        sound[block] = verified < count ? heap + verified : guessed;
+      };
+      // With few values, starting a thread costs more than it saves.
+      share_tasks(sound.size(), largest_ > 64 ? threads_ : 1, check, [](Int) {});
+      const Int verified = sound.empty() ? known_ : *std::min_element(sound.begin(), sound.end());
+      for (; known_ < verified; ++known_) ++counts_[symbol(values_[known_], known_)];
+      if (known_ < goal) return void(last_setback_ = known_);
     }
+  }
+
+  // Where the rows hold the totals of the block that starts at this heap.
+  const Byte* block_of(Int heap) const { return &bits_[(heap - splits_[0].first - origin_) / 8]; }
+
+  Int guess_block(Int heap, Int words) {
+    std::fill(reached_.begin(), reached_.end(), Lanes());
+    for (Int value = 0; value <= largest_; ++value) {
+      if (!is_common(value, 0) && !is_common(value, 1)) continue;
+      Lanes open{{~Word{0}, ~Word{0}, ~Word{0}, ~Word{0} >> (256 - kLanes)}};
+      witness(block_of(heap), far_[value], open);
+      reached_[value].words = ~open.words;
+    }
+    for (Int word = 0; word < words; ++word) transpose(&reached_[64 * word]);
+    return words == 1 ? guess<1>(heap) : words == 2 ? guess<2>(heap) : guess<0>(heap);
   }
 
   // Gives each heap the least common value that it cannot reach. Returns how many it did.
@@ -306,7 +367,7 @@ class Octal {
     Value* const values = values_;
     Byte* const seen = seen_.data();
     for (Int lane = 0; lane < kLanes; ++lane) {
-      const Int total = first + lane, heap = known_ + lane;
+      const Int heap = first + lane, total = heap - splits_[0].first;
       Word* set = &ring_[total % 64 * words];
       if (kWords == 1 && bound_ <= 64) {
         Word marks = 0;
@@ -334,22 +395,22 @@ class Octal {
   }
 
   // How many of the guesses, from the first, reach every smaller rare value.
-  Int verify(const Byte* block, Int guessed) {
+  Int verify(Int first, Int guessed) const {
     Lanes above;
     for (Int value = largest_; value >= 0; --value) {
-      // Lane 0 is heap known_, so even lanes share its parity.
-      const Word rare = (is_common(value, known_) ? 0 : 0x5555555555555555) |
-                        (is_common(value, known_ + 1) ? 0 : 0xaaaaaaaaaaaaaaaa);
+      // Lane 0 is heap first, so even lanes share its parity.
+      const Word rare = (is_common(value, first) ? 0 : 0x5555555555555555) |
+                        (is_common(value, first + 1) ? 0 : 0xaaaaaaaaaaaaaaaa);
       Lanes wanted, own;
       for (int i = 0; i < 4; ++i) wanted.words[i] = above.words[i] & rare;
       wanted.words[3] &= ~Word{0} >> (256 - kLanes);
-      witness(block, witnesses_[value], wanted);
+      witness(block_of(first), witnesses_[value], wanted);
       for (int i = 0; i < 4; ++i)
         for (Word left = wanted.words[i]; left; left &= left - 1)
-          if (const Int lane = 64 * i + lowest_bit(left); lane < guessed && !splits_to(known_ + lane, value, 1, nullptr))
+          if (const Int lane = 64 * i + lowest_bit(left); lane < guessed && !splits_to(first + lane, value, 1, nullptr))
             guessed = lane;
-      own.add(&bits_[value * kRowBytes + (known_ - origin_) / 8]);
-      above.add_lowered(own, int((known_ - origin_) % 8));
+      own.add(&bits_[value * kRowBytes + (first - origin_) / 8]);
+      above.add_lowered(own, int((first - origin_) % 8));
     }
     return guessed;
   }
@@ -357,6 +418,7 @@ class Octal {
   Vector to_none_, to_one_, counts_ = Vector(2), rare_;
   std::vector<std::pair<Int, Int>> splits_;  // the removal, and 1 if the parts must be unequal
   Value* values_ = nullptr;
+  unsigned threads_ = 1;
   Int reach_ = 0, bound_ = 1, mask_ = 0, next_mask_at_ = 128, last_setback_ = 0, origin_ = 0, mirrored_ = 0;
   std::vector<Byte> is_common_ = std::vector<Byte>(4), seen_ = std::vector<Byte>(66);
   std::vector<Byte> has_row_;  // the values that the loads take into account

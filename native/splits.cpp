@@ -126,8 +126,10 @@ std::pair<Int, Int> proved_period(const Value* values, Int count, Int parts, Int
     Int length = period < right && period - left < Int(matches.size()) ? std::min<Int>(matches[period - left], right - period) : 0;
     while (period + length < count && last[-length] == last[-period - length]) ++length;
     if (period + length > right) left = period, right = period + length;
-    if (Int(matches.size()) < (1 << 22)) matches.push_back(std::uint32_t(std::min<Int>(length, UINT32_MAX)));
+    if (period == Int(matches.size()) && period < (1 << 20)) matches.push_back(std::uint32_t(std::min<Int>(length, UINT32_MAX)));
     if (std::max(count - period - length, least) + period <= longest) return {count - period - length, period};
+    // Had a shift up to `length` the long match, this one would have it too (Fine and Wilf).
+    if (period >= (1 << 20)) period = std::max(period, length);
   }
   return {0, 0};
 }

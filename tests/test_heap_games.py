@@ -109,7 +109,7 @@ def by_the_kernel(code, stops):
     "code", ["0.56", "0.106", "0.354", "0.16", "0.127", "4!.0", "0.6", "0.007"]
 )
 def test_sparse_games_agree_with_trying_every_pair(code):
-    count = 30_000 if code in ("0.16", "0.127", "0.6") else 12_000
+    count = 30_000 if code in ("0.16", "0.127", "0.6", "0.007") else 12_000
     assert by_the_kernel(code, [5001, count]) == by_every_pair(code, count)
 
 

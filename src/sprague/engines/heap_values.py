@@ -11,7 +11,8 @@ value holds the recent heaps that have it, so one load tries a small part agains
 Each heap is guessed to have the least common value that it cannot reach. The guess is right
 exactly if every smaller rare value is reached, and that is verified for every heap: by loads
 from small parts likely to show it, or else by the exact method. The first wrong guess ends the
-block, and nothing after it is kept.
+run of blocks, and nothing after it is kept. Threads share the verifying; in a game with too many
+rare heaps for any of this, they take consecutive heaps.
 
 Any other code (native/splits.cpp) runs a knapsack over the heaps known so far: for each number
 of parts and each XOR, a row of bits holds the totals that can be made.
@@ -24,7 +25,7 @@ from typing import TYPE_CHECKING
 from sprague._native import Octal, split_values
 from sprague.core.digits import rounded
 from sprague.core.errors import InputError, LimitError
-from sprague.core.limits import Pulse, current_limits, require_memory, require_time
+from sprague.core.limits import Pulse, current_limits, require_memory, require_time, thread_count
 from sprague.rules.codes import Code
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class HeapValues:
         if checkpoint.count > self._known:
             self._reserve(checkpoint.count)
             checkpoint.read_into(self._room)
-            self._octal.extend(self._room, checkpoint.count, checkpoint.count, Pulse("resuming"))
+            self._octal.extend(self._room, checkpoint.count, checkpoint.count, 1, Pulse("resuming"))
             self._known = checkpoint.count
         self.checkpoint = checkpoint
 
@@ -95,7 +96,7 @@ class HeapValues:
                 self.checkpoint.save_if_due(self.values)
 
         try:
-            octal.extend(self._room, self._known, count, report)
+            octal.extend(self._room, self._known, count, thread_count(), report)
         except OverflowError:
             raise LimitError("a value of this game passes 32,767") from None
         finally:

@@ -3,6 +3,8 @@
 import contextlib
 import itertools
 import math
+import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
@@ -12,7 +14,14 @@ from sprague.core.boxes import require_table_memory
 from sprague.core.digits import brief, rounded
 from sprague.core.engine import Engine
 from sprague.core.errors import LimitError
-from sprague.core.limits import Pulse, current_limits, fits_memory, require_memory, require_time
+from sprague.core.limits import (
+    Pulse,
+    current_limits,
+    fits_memory,
+    require_memory,
+    require_time,
+    thread_count,
+)
 from sprague.core.positions import IntArray, Position, Shape, Sum
 from sprague.core.ruleset import Ruleset
 from sprague.engines.heap_periods import Cycle, find_cycle, has_window
@@ -23,6 +32,7 @@ if TYPE_CHECKING:
     from sprague.engines.checkpoint import Checkpoint
 
 _FIRST_HEAPS = 256
+_HEAPS_WHILE_NUMPY_LOADS = 10**5
 # How long a heap that is out of reach may wait for a period to show.
 _SECONDS_FOR_A_PERIOD = 3
 _SMALL_FOR_ANY_CODE = 2000
@@ -197,10 +207,13 @@ class Heaps(Engine):
 
     def table(self, shape: Shape) -> IntArray:
         require_table_memory(shape, BYTES_PER_HEAP)
+        (count,) = shape
+        if "numpy" not in sys.modules and count > _HEAPS_WHILE_NUMPY_LOADS and thread_count() > 1:
+            # The kernel leaves the interpreter free, and loading takes as long as a million heaps.
+            threading.Thread(target=__import__, args=["numpy"]).start()
+        known = self.compute(count)
         import numpy as np
 
-        (count,) = shape
-        known = self.compute(count)
         table = np.empty(count, np.int16)
         table[: len(known)] = known
         filled = len(known)
