@@ -98,6 +98,17 @@ SPRAGUE_VECTORISED bool has_pair_unmirrored(const Value* values, Int total, Int 
   return false;
 }
 
+// The XORs are taken many at a time, which leaves one load and one store for each pair.
+SPRAGUE_VECTORISED void mark_pairs(const Value* values, Int total, Int from, Int stop, Byte* __restrict seen) {
+  for (std::uint16_t xors[128]; from + 128 <= stop; from += 128) {
+    const Value *rising = values + from, *falling = values + total - from;
+    for (Int x = 0; x < 128; ++x) xors[x] = rising[x] ^ falling[-x];
+    for (Int x = 0; x < 128; x += 8)
+      for (Int i = 0; i < 8; ++i) seen[xors[x + i]] = 1;
+  }
+  for (; from < stop; ++from) seen[values[from] ^ values[total - from]] = 1;
+}
+
 class Octal {
  public:
   Octal(Vector to_none, Vector to_one, const Vector& to_two, const Vector& to_unequal)
@@ -196,8 +207,7 @@ class Octal {
       const Value* values = values_;
       (void)finished.load();  // makes the finished heaps' values visible here
       auto mark = [&](Int from, Int until) {
-        for (const auto& split : splits_)
-          for (Int x = from, total = heap - split.first; x < until; ++x) seen[values[x] ^ values[total - x]] = 1;
+        for (const auto& split : splits_) mark_pairs(values, heap - split.first, from, until, seen.data());
       };
       Int value = 0;
       auto rise = [&] {
@@ -231,7 +241,7 @@ class Octal {
     const Int marked = 1 + std::min(12 * largest_, heap);
     for (const auto& [removed, unequal] : splits_) {
       const Int total = heap - removed, stop = std::min(marked, (total - unequal) / 2 + 1);
-      for (Int x = 1; x < stop; ++x) seen[values[x] ^ values[total - x]] = 1;
+      mark_pairs(values, total, 1, stop, seen);
       for (std::size_t i = 0; is_sparse && i < rare_.size() && rare_[i] < total; ++i)
         if (2 * rare_[i] != total) seen[values[rare_[i]] ^ values[total - rare_[i]]] = 1;
     }

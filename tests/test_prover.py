@@ -12,7 +12,8 @@ from sprague.automata.decision import Decider
 from sprague.automata.witnesses import Completions
 from sprague.laws.language.parser import parse_claim
 from sprague.laws.language.printer import claim_text
-from sprague.laws.proving.lowering import Lowering, numeration_for
+from sprague.laws.proving.lowering import Lowering
+from sprague.laws.proving.terms import numeration_for
 from sprague.rules.expressions import Var, op
 
 ONE_OR_ALL = example("piles.py:one_or_all")

@@ -14,7 +14,8 @@ from sprague.core.limits import Pulse, require_time
 from sprague.laws.language.claims import Claim
 from sprague.laws.language.vectors import fits_machine_integers, on_arrays
 from sprague.laws.law import Law
-from sprague.laws.proving.lowering import Lowering, numeration_for
+from sprague.laws.proving.lowering import Lowering
+from sprague.laws.proving.terms import numeration_for
 from sprague.laws.xor_counts import zero_xor_count
 from sprague.rules.expressions import Expr, Unreadable, Var, all_of, chained, less, op
 

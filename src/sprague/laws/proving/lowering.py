@@ -8,8 +8,7 @@ All variables are 0 or more, so a term that may be negative has a case for each 
 import functools
 import itertools
 import math
-import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from sprague.automata import digit_relations
@@ -27,16 +26,21 @@ from sprague.automata.formulas import (
     exists,
     negation,
 )
-from sprague.automata.numeration import BINARY, ZECKENDORF, Numeration
+from sprague.automata.numeration import BINARY, Numeration
 from sprague.core.limits import Pulse
 from sprague.laws.language.primitives import (
     Beatty,
     BitSumsDivisible,
-    DigitSum,
     LeastFibonacci,
     Machine,
-    Valuation,
-    metallic,
+)
+from sprague.laws.proving.terms import (
+    BITWISE,
+    MOST_CASES,
+    bounds_of,
+    counter_of,
+    modulus_of,
+    rewritten,
 )
 from sprague.rules.expressions import (
     Expr,
@@ -45,18 +49,10 @@ from sprague.rules.expressions import (
     Var,
     is_boolean,
     less,
-    may_raise,
-    nodes,
     op,
-    variables,
-    without_kth,
 )
 from sprague.rules.linear import Linear, linear
-from sprague.rules.trends import Bounds, bounds
 
-_BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
-_MOST_CASES = 4096
-_MOST_METALLIC = 8
 _NOT_LINEAR = {
     "*": "a product of variables",
     "//": "division by a variable",
@@ -82,57 +78,6 @@ class Test(NamedTuple):
 _AT_LEAST_ZERO, _ZERO = Test(), Test(equal=True)
 # The rest of the condition, given the value of the term being taken out.
 _Rest: TypeAlias = Callable[[Expr], Formula]
-
-
-def numeration_for(exprs: Sequence[Expr]) -> Numeration:
-    """The one in which all the expressions' functions are automatic."""
-    needed = {_numeration_of(node) for expr in exprs for node in nodes(expr) if type(node) is Op}
-    found = sorted(numeration for numeration in needed if numeration)
-    if len(found) > 1:
-        raise Unreadable(f"it needs both {found[0].name} and {found[1].name}")
-    return found[0] if found else BINARY
-
-
-def _numeration_of(node: Op) -> Numeration | None:
-    match node.data:
-        case Valuation(base) | DigitSum(base):
-            return Numeration(base)
-        case Machine(numeration):
-            return numeration
-        case LeastFibonacci():
-            return ZECKENDORF
-        case Beatty(radicand=radicand):
-            for k in range(1, _MOST_METALLIC + 1):
-                if metallic(k).radicand == radicand:
-                    return Numeration(k, is_ostrowski=True)
-            raise Unreadable(f"no numeration here suits sqrt({radicand})")
-    by_bits = node.name in ("bit_count", "bit_length") or (
-        node.name in _BITWISE and not _modulus(node)
-    )
-    return BINARY if by_bits or isinstance(node.data, BitSumsDivisible) else None
-
-
-def _modulus(term: Op) -> int:
-    """m for x % m, and for x & (m - 1) where m is a power of two; else 0."""
-    last = term.args[-1] if term.args else None
-    if term.name == "&" and isinstance(last, int) and last > 0 and not last & (last + 1):
-        return last + 1
-    return last if term.name == "%" and isinstance(last, int) and last > 0 else 0
-
-
-def _counter(term: Var | Op) -> Callable[[int, int], int] | None:
-    """How a digit changes a term that counts digits."""
-    if type(term) is not Op:
-        return None
-    if isinstance(term.data, Valuation):
-        return digit_relations.trailing_zeros
-    if term.name == "bit_length":
-        return lambda count, _: count + 1
-    return operator.add if term.name == "bit_count" or isinstance(term.data, DigitSum) else None
-
-
-def _bounds(expr: Expr) -> Bounds:
-    return bounds(expr, dict.fromkeys(variables(expr), (0, math.inf)))
 
 
 class Lowering:
@@ -182,9 +127,9 @@ class Lowering:
         return exists([hidden.name], *body(hidden))
 
     def _member(self, value: Expr, numbers: frozenset[int]) -> Formula:
-        if type(value) is Op and (modulus := _modulus(value)):
+        if type(value) is Op and (modulus := modulus_of(value)):
             return self._test(linear(value.args[0]), Test(False, modulus, numbers))
-        if len(numbers) < 3 or min(numbers) < 0 or any(map(_counter, linear(value).terms)):
+        if len(numbers) < 3 or min(numbers) < 0 or any(map(counter_of, linear(value).terms)):
             return either(*(self._test(linear(value) - number, _ZERO) for number in numbers))
         if type(value) is Var:
             return Among(value.name, numbers)
@@ -205,8 +150,8 @@ class Lowering:
         if not terms:
             return _atom(form, test)
         # Counters go last: they can be tested only against constants and each other.
-        term = min(terms, key=lambda term: _counter(term) is not None)
-        if _counter(term):
+        term = min(terms, key=lambda term: counter_of(term) is not None)
+        if counter_of(term):
             return self._counted(term, form, test)
 
         def rest(value: Expr) -> Formula:
@@ -214,7 +159,7 @@ class Lowering:
 
         if len(form.terms) == 1 and not test.modulus and (span := _as_interval(term, form, test)):
             return both(*(self._test(side, _AT_LEAST_ZERO) for side in span))
-        if (same := _rewritten(term)) is not None:
+        if (same := rewritten(term)) is not None:
             return rest(same)
         if (cases := self._cases(term)) is not None:
             values, has_one_of = cases
@@ -233,8 +178,8 @@ class Lowering:
             holds = self.holds(test)
             sides = {no: negation(holds), yes: holds} if yes != no else {yes: True}
             return list(sides), lambda chosen: either(*(sides[side] for side in chosen))
-        if modulus := _modulus(term):
-            if modulus > _MOST_CASES:
+        if modulus := modulus_of(term):
+            if modulus > MOST_CASES:
                 return None
             return list(range(modulus)), lambda chosen: self._member(term, frozenset(chosen))
         if term.name == "at":
@@ -275,7 +220,7 @@ class Lowering:
     def _signs(self, value: Expr) -> Iterator[tuple[bool, Expr]]:
         """Whether it is negative, with the number from 0 that it or its complement then is."""
         yield False, value
-        if _bounds(value)[0] < 0:
+        if bounds_of(value)[0] < 0:
             yield True, op("-", -1, value)
 
     def _defined_by_relation(self, term: Op, rest: _Rest) -> Formula:
@@ -292,16 +237,16 @@ class Lowering:
 
             divisor, signs = args[1], self._signs(args[0])
             return either(*(self._hiding(functools.partial(quotient, sign)) for sign, _ in signs))
-        if modulus := _modulus(term):
+        if modulus := modulus_of(term):
             return rest(op("-", args[0], op("*", modulus, op("//", args[0], modulus))))
-        if term.name in _BITWISE:
+        if term.name in BITWISE:
             pairs = itertools.product(*map(self._signs, args))
             return either(*(self._bitwise(term.name, *a, *b, rest) for a, b in pairs))
         if isinstance(term.data, Beatty):
             relation = self._relation("beatty", None, digit_relations.beatty)
             x, minus_x = args[0], op("-", 0, args[0])
             upwards = self._hiding(lambda h: [self.applied(relation, x, h), rest(h)])
-            if _bounds(x)[0] >= 0:
+            if bounds_of(x)[0] >= 0:
                 return upwards
             downwards = self._hiding(
                 lambda h: [self.applied(relation, minus_x, h), rest(op("-", -1, h))]
@@ -321,11 +266,11 @@ class Lowering:
         self, name: str, a_sign: bool, a: Expr, b_sign: bool, b: Expr, rest: _Rest
     ) -> Formula:
         """A negative number is the complement of one from 0, and so is a negative result."""
-        sign = _BITWISE[name](a_sign, b_sign)
+        sign = BITWISE[name](a_sign, b_sign)
 
         def build(numeration: Numeration) -> Automaton:
             return digit_relations.in_every_column(
-                numeration, 3, lambda x, y, z: _BITWISE[name](x ^ a_sign, y ^ b_sign) == z ^ sign
+                numeration, 3, lambda x, y, z: BITWISE[name](x ^ a_sign, y ^ b_sign) == z ^ sign
             )
 
         if self.numeration != BINARY:
@@ -340,7 +285,7 @@ class Lowering:
     def _counted(self, term: Op, form: Linear, test: Test) -> Formula:
         """A count of digits grows too slowly to be a track, but finitely many cases decide it."""
         factor, others = form[term], form.replaced(term, Linear({}))
-        if test.modulus and others.terms and test.modulus <= _MOST_CASES:
+        if test.modulus and others.terms and test.modulus <= MOST_CASES:
             each = (
                 both(
                     self._test(linear(term), Test(False, test.modulus, frozenset([residue]))),
@@ -349,16 +294,16 @@ class Lowering:
                 for residue in range(test.modulus)
             )
             return either(*each)
-        if len(form.terms) == 2 and abs(factor) == 1 and abs(form.constant) < _MOST_CASES:
+        if len(form.terms) == 2 and abs(factor) == 1 and abs(form.constant) < MOST_CASES:
             up, down = sorted(form.terms, key=lambda own: -form[own])
-            powers = [_rewritten(Op("**", (2, own), None, "")) for own in (up, down)]
+            powers = [rewritten(Op("**", (2, own), None, "")) for own in (up, down)]
             if form[up] == -form[down] and powers[0] is not None and powers[1] is not None:
                 shifts = max(form.constant, 0), max(-form.constant, 0)
                 gap = linear(powers[0]) * 2 ** shifts[0] - linear(powers[1]) * 2 ** shifts[1]
                 return self._test(gap, test)
-        update = _counter(term)
+        update = counter_of(term)
         threshold = 0 if test.modulus else abs(form.constant) + 1
-        if others.terms or update is None or threshold + test.modulus > _MOST_CASES:
+        if others.terms or update is None or threshold + test.modulus > MOST_CASES:
             what = getattr(term.data, "name", term.name).replace("bit_count", "popcount")
             raise Unreadable(f"{what} is automatic only in a remainder, or beside a constant")
 
@@ -371,7 +316,7 @@ class Lowering:
                 lambda count: test.passes(factor * count + form.constant),
             )
 
-        size = term.args[0] if _bounds(term.args[0])[0] >= 0 else op("abs", term.args[0])
+        size = term.args[0] if bounds_of(term.args[0])[0] >= 0 else op("abs", term.args[0])
         return self.applied(self._relation("count", (form, test), build), size)
 
 
@@ -383,52 +328,6 @@ def _as_interval(term: Op, form: Linear, test: Test) -> list[Linear]:
     above = linear(term.args[0]) + form.constant * factor * divisor
     sides = [above, above * -1 + (divisor - 1)]
     return sides if test.equal else [sides[factor < 0]]
-
-
-def _rewritten(term: Op) -> Expr | None:
-    """The same value in terms that are nearer to being linear."""
-    args = term.args
-    match term.name, args:
-        case "kth", _:
-            return without_kth(term)
-        case "abs", (x,):
-            return Op("if", (op("<=", 0, x), x, op("-", 0, x)), None, "")
-        case "min" | "max", (x, *more):
-            y = op(term.name, *more)
-            # Not `op`, which would turn it back.
-            return Op("if", (op("<=", x, y), *((x, y) if term.name == "min" else (y, x))), None, "")
-        case ">>", (x, int() as shift) if 0 <= shift < _MOST_CASES:
-            return op("//", x, 1 << shift)
-        case "//", (x, int() as divisor) if divisor < 0:
-            return op("//", op("-", 0, x), -divisor)
-        case "%", (x, int() as modulus) if modulus < 0:
-            return op("-", 0, op("%", op("-", 0, x), -modulus))
-        case ("**", (2, Op(data=Valuation(2), args=(x,)))) | (
-            "<<",
-            (1, Op(data=Valuation(2), args=(x,))),
-        ):
-            return op("max", op("&", x, op("-", 0, x)), 1)
-        case "*", (x, y):
-            for flag, other in ((x, y), (y, x)):
-                if is_boolean(flag):
-                    return Op("if", (flag, other, 0), None, "")
-                if type(flag) is Op and _modulus(flag) == 2:
-                    return Op("if", (op("==", flag, 1), other, 0), None, "")
-        case "apply", (x,) if isinstance(term.data, Beatty):
-            return _by_metallic_slope(term.data, x)
-    return None
-
-
-def _by_metallic_slope(slope: Beatty, x: Expr) -> Expr | None:
-    unit = next(m for m in map(metallic, itertools.count(1)) if m.radicand == slope.radicand)
-    if slope == unit:
-        return None
-    # slope = (whole + times * unit) / divisor
-    whole = slope.whole * unit.roots - slope.roots * unit.whole
-    times, divisor = slope.roots * unit.divisor, slope.divisor * unit.roots
-    common = math.gcd(whole, times, divisor)
-    inner = op("+", op("*", whole // common, x), unit.of(op("*", times // common, x)))
-    return op("//", inner, divisor // common)
 
 
 def _atom(form: Linear, test: Test) -> Formula:
@@ -448,23 +347,3 @@ def _atom(form: Linear, test: Test) -> Formula:
     if min(factors) > 0 and form.constant >= test.equal:
         return not test.equal
     return Comparison(tuple(map(repr, form.terms)), factors, form.constant, test.equal)
-
-
-def index_faults(expr: Expr, under: Expr = 1) -> Iterator[Expr]:
-    """The conditions under which a look-up is reached with an index outside its table."""
-    if type(expr) is not Op or not may_raise(expr):
-        return
-    for place, arg in enumerate(expr.args):
-        before, reached = expr.args[:place], under
-        if expr.name == "and" or (expr.name == "if" and place == 1):
-            reached = op("and", under, *before)
-        elif expr.name == "or" or (expr.name == "if" and place == 2):
-            reached = op(
-                "and", under, op("not", op("or", *before[: 1 if expr.name == "if" else None]))
-            )
-        yield from index_faults(arg, reached)
-    if expr.name == "at":
-        (index,), size = expr.args, len(expr.data.values)
-        low, high = _bounds(index)
-        if low < 0 or high >= size:
-            yield op("and", under, op("or", less(index, 0), op("<=", size, index)))

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from sprague.automata.formulas import Definition, Formula, both, either, exists
 from sprague.automata.numeration import Numeration
-from sprague.laws.proving.lowering import Lowering, index_faults
+from sprague.laws.proving.lowering import Lowering
+from sprague.laws.proving.terms import index_faults
 from sprague.rules.description import Description, Part
 from sprague.rules.expressions import Expr, Op, Var, all_of, is_partial, less, nodes, op, substitute
 from sprague.rules.families import Family, Span, families

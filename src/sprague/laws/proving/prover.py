@@ -24,11 +24,11 @@ from sprague.engines.search import PlainSearch
 from sprague.laws.language.claims import Claim
 from sprague.laws.language.printer import formula_text, sentence
 from sprague.laws.proving import replay
-from sprague.laws.proving.lowering import index_faults, numeration_for
 from sprague.laws.proving.moves import MoveFamily, Moves, move_families
 from sprague.laws.proving.obligations import VALUE, Obligation, Statement, window_obligations
 from sprague.laws.proving.proof import Proof
 from sprague.laws.proving.termination import fails_to_fall, falling_measures
+from sprague.laws.proving.terms import index_faults, numeration_for
 from sprague.rules.code_writer import value_function
 from sprague.rules.described import Described
 from sprague.rules.description import Description
