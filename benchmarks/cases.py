@@ -66,8 +66,10 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         command = [str(Path(sys.executable).with_name("sprague"))]
         return Program("sprague", arguments, command=command)._replace(**details)
 
-    def in_process(name: str, *arguments: str, times_itself: bool = True) -> Program:
-        command = [sys.executable, str(Path(__file__).resolve().with_name("rules.py"))]
+    def in_process(
+        name: str, *arguments: str, times_itself: bool = True, script: str = "rules.py"
+    ) -> Program:
+        command = [sys.executable, str(Path(__file__).resolve().with_name(script))]
         return Program(name, list(arguments), command=command, times_itself=times_itself)
 
     def beside_recursion(work: str) -> Case:
@@ -85,6 +87,25 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         programs += [Program("sparse_space", [code, count, mask], integers)] if mask else []
         programs += [Program("grundy", [count], integers)] if code == "grundy" else []
         return Case(f"heaps-{code}", programs)
+
+    def theory(work: str, expected: str | None = None, *, times_itself: bool = False) -> Case:
+        return Case(
+            work,
+            [in_process("sprague", work, times_itself=times_itself, script="theory.py")],
+            expected,
+        )
+
+    def graph(kind: str, power: int) -> Case:
+        steps = [
+            in_process(s, "graph", kind, str(10**power), s, script="theory.py")
+            for s in ("read", "solve")
+        ]
+        return Case(f"graph-{kind}-1e{power}", steps, slow=True)
+
+    def board(game: str, size: str, value: int, *, slow: bool = False) -> Case:
+        programs = [sprague(f"solve {game} {size} --json", answer=grundy)]
+        programs += [Program("igs", [game, *size.split("x")])] * (not slow)
+        return Case(f"{game}-{size}", programs, str(value), slow)
 
     queries = judge_input.read_bytes() if judge_input else array_queries(10**9)
     return [
@@ -131,4 +152,15 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
             )
             for count in ("1e7", "1e8")
         ),
+        theory("euler-459", "3996390106631"),
+        theory("euler-400", "438505383468410633"),
+        theory("deep-tree"),
+        theory("shiritori"),
+        theory("nim-products", times_itself=True),
+        *(graph(kind, power) for kind in ("random", "mixed", "acyclic") for power in (5, 6)),
+        board("cram", "5x7", 1),
+        board("cram", "5x8", 1),
+        board("cram", "6x7", 5, slow=True),
+        board("chomp", "12x12", 41),
+        board("chomp", "13x13", 33, slow=True),
     ]

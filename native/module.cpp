@@ -3,6 +3,12 @@
 namespace sprague {
 
 void bind_automata(nb::module_&);
+void bind_chomp(nb::module_&);
+void bind_cram(nb::module_&);
+void bind_edge_pairs(nb::module_&);
+void bind_graphs(nb::module_&);
+void bind_nimbers(nb::module_&);
+void bind_runs(nb::module_&);
 void bind_line_outcomes(nb::module_&);
 void bind_line_values(nb::module_&);
 void bind_octal(nb::module_&);
@@ -17,6 +23,12 @@ NB_MODULE(_native, module) {
   // Cached automata may outlive the interpreter; that is no news for a user.
   nanobind::set_leak_warnings(false);
   sprague::bind_automata(module);
+  sprague::bind_chomp(module);
+  sprague::bind_cram(module);
+  sprague::bind_edge_pairs(module);
+  sprague::bind_graphs(module);
+  sprague::bind_nimbers(module);
+  sprague::bind_runs(module);
   sprague::bind_line_outcomes(module);
   sprague::bind_line_values(module);
   sprague::bind_octal(module);

@@ -17,6 +17,13 @@
 #define SPRAGUE_VECTORISED
 #endif
 
+// Inlines every call, so that the AVX2 copy of a function has its own copies of those.
+#ifdef __GNUC__
+#define SPRAGUE_FLATTENED __attribute__((flatten))
+#else
+#define SPRAGUE_FLATTENED
+#endif
+
 namespace sprague {
 
 using Int = std::int64_t;
@@ -43,6 +50,30 @@ inline int lowest_bit(Word word) {
   return int(index);
 #else
   return __builtin_ctzll(word);
+#endif
+}
+
+// `word` is not 0.
+inline int highest_bit(Word word) {
+#ifdef _MSC_VER
+  unsigned long index;
+  _BitScanReverse64(&index, word);
+  return int(index);
+#else
+  return 63 - __builtin_clzll(word);
+#endif
+}
+
+// Without the instruction, which not every x86-64 has, the built-in would be a library call.
+inline int count_bits(Word word) {
+  word -= word >> 1 & 0x5555555555555555;
+  word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+  return int(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+}
+
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
 #endif
 }
 

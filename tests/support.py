@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -31,16 +32,16 @@ def plain(game):
     return Game(NormalPlay(PlainSearch(game._ruleset)))
 
 
-def assert_agrees(game, oracle, position):
+def assert_agrees(game, oracle, position, *, in_order=True):
     """Outcome, value and winning moves match the oracle's, and each move is legal and wins."""
     assert game.outcome(position) == oracle.outcome(position)
     if not game.misere:
         assert game.grundy(position) == oracle.grundy(position)
     moves = [move.to for move in game.winning_moves(position)]
-    assert moves == [move.to for move in oracle.winning_moves(position)]
+    assert not in_order or moves == [move.to for move in oracle.winning_moves(position)]
     assert game.count_winning_moves(position) == len(moves)
     winning = [option for option in oracle.options(position) if oracle.outcome(option) == "P"]
-    assert sorted(map(repr, moves)) == sorted(map(repr, winning))
+    assert Counter(moves) == Counter(winning)
 
 
 def problems():

@@ -232,3 +232,13 @@ def test_the_command(sprague):
         "no_move_inside",
         "move_into_set",
     ]
+
+
+def test_a_counterexample_at_which_the_rule_loops_for_long_is_still_reported():
+    def take_one(n):
+        for take in range(1, n + 1):
+            if take == 1:
+                yield n - take
+
+    proof = sg.prove(sg.game(take_one), "n % 2 + 2 * (n == 10**12)")
+    assert (proof.status, proof.counterexample) == ("refuted", 10**12)

@@ -9,7 +9,7 @@ The names in ``__all__`` are the public interface; every submodule is private.
 
 from typing import TYPE_CHECKING
 
-from sprague.core.answers import Basis, Move, Outcome, Solution
+from sprague.core.answers import Basis, Move, Outcome, SmithValue, Solution
 from sprague.core.errors import CycleError, InputError, LimitError, RuleError, SpragueError
 from sprague.core.game import Game
 from sprague.core.limits import limits
@@ -27,11 +27,29 @@ _HOMES = {
     "load": "sprague.games.loading",
     "Proof": "sprague.laws.proving.proof",
     "prove": "sprague.laws.proving.prove",
+    "Genus": "sprague.engines.genus",
+    "genus": "sprague.engines.genus",
+    "graph": "sprague.games.graphs.tokens",
+    "GraphLabels": "sprague.games.graphs.tokens",
+    "label_graph": "sprague.games.graphs.tokens",
+    "mix": "sprague.games.mixed",
+    "Nimber": "sprague.core.nimbers",
+    "nim_product": "sprague.core.nimbers",
+    "remoteness": "sprague.engines.remoteness",
+    "tartan": "sprague.games.tartan",
+    "turning": "sprague.games.turning_rule",
 }
 
 if TYPE_CHECKING:
+    from sprague.core.nimbers import Nimber, nim_product
+    from sprague.engines.genus import Genus, genus
+    from sprague.engines.remoteness import remoteness
     from sprague.games.from_rule import game
+    from sprague.games.graphs.tokens import GraphLabels, graph, label_graph
     from sprague.games.loading import load
+    from sprague.games.mixed import mix
+    from sprague.games.tartan import tartan
+    from sprague.games.turning_rule import turning
     from sprague.laws.counting import count_losing
     from sprague.laws.discovery import discover
     from sprague.laws.law import Law
@@ -57,23 +75,35 @@ __all__ = [
     "Basis",
     "CycleError",
     "Game",
+    "Genus",
+    "GraphLabels",
     "InputError",
     "Law",
     "LimitError",
     "Move",
+    "Nimber",
     "Outcome",
     "Period",
     "Proof",
     "RuleError",
+    "SmithValue",
     "Solution",
     "SpragueError",
     "Sum",
     "count_losing",
     "discover",
     "game",
+    "genus",
+    "graph",
+    "label_graph",
     "limits",
     "load",
     "load_law",
+    "mix",
+    "nim_product",
     "period",
     "prove",
+    "remoteness",
+    "tartan",
+    "turning",
 ]

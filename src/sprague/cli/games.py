@@ -5,7 +5,7 @@ import sys
 import click
 
 from sprague.cli.options import json_option, print_json
-from sprague.games.catalogue import CATALOGUE
+from sprague.games.catalogue import CATALOGUE, FAMILIES
 
 
 @click.command()
@@ -18,6 +18,10 @@ def games(as_json: bool) -> None:
         print_json([{key: getattr(entry, key) for key in keys} for entry in entries], sys.stdout)
         return
     width = max(len(entry.spec) for entry in entries)
-    for entry in entries:
-        print(f"{entry.spec:{width}}  {entry.rules}\n{'':{width}}  sprague solve {entry.example}")
-    print("\nA take-and-break code such as 0.77, a .py rule file or a .pddl file is a game too.")
+    for family, members in FAMILIES.items():
+        print(family)
+        for entry in members:
+            print(f"  {entry.spec:{width}}  {entry.rules}")
+            print(f"  {'':{width}}  sprague solve {entry.example}")
+        print()
+    print("A take-and-break code such as 0.77, a .py rule file or a .pddl file is a game too.")

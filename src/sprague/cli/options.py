@@ -9,6 +9,7 @@ from typing import Any, TextIO, TypeAlias
 
 import click
 
+from sprague.cli.positions import print_notes
 from sprague.cli.progress import showing_progress
 from sprague.core.errors import InputError, located, suggestion
 from sprague.core.limits import limits
@@ -49,14 +50,18 @@ def with_game(command: Command) -> Command:
 
     @click.argument("spec", metavar="GAME")
     @click.option("--misere", is_flag=True, help="Who cannot move wins.")
+    @click.option("--loopy", is_flag=True, help="Play may cycle, and endless play is a draw.")
     @click.option("--param", "params", multiple=True, metavar="NAME=VALUE", help="For a rule file.")
     @click.option(
         "--explain", is_flag=True, help="Say which engine is used, and why no faster one."
     )
     @functools.wraps(command)
-    def loaded(spec: str, misere: bool, params: tuple[str, ...], explain: bool, **rest: Any) -> Any:
+    def loaded(
+        spec: str, misere: bool, loopy: bool, params: tuple[str, ...], explain: bool, **rest: Any
+    ) -> Any:
         _reject_unknown_options([spec, *rest.get("words", ())])
-        game = load(spec, misere=misere, **dict(map(_read_param, params)))
+        game = load(spec, misere=misere, loopy=loopy, **dict(map(read_param, params)))
+        print_notes(game._ruleset.notes)
         try:
             return command(game=game, **rest)
         finally:
@@ -91,9 +96,16 @@ def _reject_unknown_options(words: Iterable[str]) -> None:
             raise click.UsageError(f"No such option: {word}.{suggestion(word, known)}", context)
 
 
-def _read_param(text: str) -> tuple[str, Any]:
+def read_param(text: str) -> tuple[str, Any]:
     name, equals, value = text.partition("=")
-    if not (equals and name.isidentifier()) or name in ("misere", "loopy", "where", "rule", "spec"):
+    if not (equals and name.isidentifier()) or name in (
+        "misere",
+        "loopy",
+        "where",
+        "canonical",
+        "rule",
+        "spec",
+    ):
         raise InputError(f"--param takes NAME=VALUE for the rule, as in k=3, not {quoted(text)}")
     with located(f"--param {name}"):
         if is_literal(value) or value in ("True", "False", "None"):

@@ -1,12 +1,12 @@
 """sprague solve"""
 
 import itertools
-import re
 import sys
 from typing import NamedTuple, TextIO
 
 import click
 
+import sprague
 from sprague.cli.laws import chosen_law, law_options
 from sprague.cli.options import (
     NUMBER_ARGUMENTS,
@@ -16,10 +16,10 @@ from sprague.cli.options import (
     with_game,
     within_limits,
 )
+from sprague.cli.positions import read_position
 from sprague.core.errors import LimitError, located
 from sprague.core.game import Game
 from sprague.core.limits import MOST_SECONDS_UNASKED, work_limit
-from sprague.core.numbers import grouping_error, to_ascii
 from sprague.core.positions import Position, parts_of
 from sprague.core.textfile import source_name
 from sprague.show import solutions
@@ -36,6 +36,7 @@ class _Report(NamedTuple):
     in_full: bool
     guess: bool
     law_path: str | None
+    extras: tuple[str, ...]
     laws: dict[int, Game]
 
     def print(self, position: Position, line: int | None = None) -> None:
@@ -53,13 +54,25 @@ class _Report(NamedTuple):
             self.laws[piles] = chosen_law(self.game, piles, self.law_path, guess=self.guess)._game
         self._print(self.laws[piles], position, line)
 
+    def _extras(self, position: Position) -> dict[str, object]:
+        extras: dict[str, object] = {}
+        if self.game.loopy and not self.game.misere:
+            extras["smith_value"] = str(self.game.smith_value(position))
+        if "remoteness" in self.extras:
+            extras["remoteness"] = sprague.remoteness(self.game, position)
+        if "genus" in self.extras:
+            extras["genus"] = str(sprague.genus(self.game, position))
+        return extras
+
     def _print(self, game: Game, position: Position, line: int | None) -> None:
         in_full = self.in_full
         solution = game.solve(position)
         count = game.count_winning_moves(position) if self.counting else None
         moves = list(itertools.islice(game.winning_moves(position), self.most_moves or 0))
+        extras = self._extras(position)
         if self.as_json:
             record = {"game": game.name} | solutions.solution_json(solution, in_full=in_full)
+            record |= extras
             if line is not None:
                 record["line"] = line
             if count is not None:
@@ -71,11 +84,17 @@ class _Report(NamedTuple):
         if line is None:
             lines = solutions.solution_lines(game, solution, in_full=in_full)
             lines += [f"Winning moves: {count}"] * (count is not None)
+            lines += [f"{key.capitalize()}: {value}" for key, value in _in_words(extras)]
         else:
             lines = [solutions.solution_line(game, solution, in_full=in_full)]
             lines[0] += f"; winning moves: {count}" * (count is not None)
+            lines[0] += "".join(f"; {key}: {value}" for key, value in _in_words(extras))
         lines += [f"  - {solutions.move_text(game, move, in_full=in_full)}" for move in moves]
         print("\n".join(lines), file=self.out)
+
+
+def _in_words(extras: dict[str, object]) -> list[tuple[str, object]]:
+    return [(key.replace("_", " "), "endless" if v is None else v) for key, v in extras.items()]
 
 
 @click.command(context_settings=NUMBER_ARGUMENTS)
@@ -89,6 +108,8 @@ class _Report(NamedTuple):
     "--moves", type=click.IntRange(0, 10**6), metavar="N", help="List up to N winning moves."
 )
 @click.option("--full", is_flag=True, help="List every cell that a move leaves, however many.")
+@click.option("--remoteness", is_flag=True, help="Say how many moves perfect play lasts.")
+@click.option("--genus", is_flag=True, help="Give the genus, for misère play.")
 @law_options
 @json_option
 def solve(
@@ -98,6 +119,8 @@ def solve(
     count: bool,
     moves: int | None,
     full: bool,
+    remoteness: bool,
+    genus: bool,
     guess: bool,
     law_path: str | None,
     as_json: bool,
@@ -111,15 +134,16 @@ def solve(
     \b
       sprague solve array:1e9 2 3 40
       sprague solve wythoff 3 5 + 4 7
+      sprague solve nim 3 4 + kayles 7 + cram 3x5
       sprague solve rules.py:lasker 19
     """
     if bool(words) == (path is not None):
         raise click.UsageError("Give either a position, as in `3 5 6`, or --from FILE.")
-    report = _Report(game, out, as_json, count, moves, full, guess, law_path, {})
+    extras = ("remoteness",) * remoteness + ("genus",) * genus
+    report = _Report(game, out, as_json, count, moves, full, guess, law_path, extras, {})
     if path is None:
-        for word in words:
-            _check_commas(game, to_ascii(word))
-        report.print(game.parse(" ".join(words)))
+        game, position = read_position(game, words)
+        report._replace(game=game).print(position)
         return
     from sprague.games.position_file import read_positions
 
@@ -129,15 +153,3 @@ def solve(
     for line, position in found.positions:
         with located(f"{source_name(path)}, line {line}"):
             report.print(position, line)
-
-
-def _check_commas(game: Game, word: str) -> None:
-    """Outside a CSV file, 12,345 is more likely one number than two; 100,200 may be either."""
-    if not re.fullmatch(r"[1-9][0-9]{0,2}(,[1-9][0-9]{2})+", word):
-        return
-    groups = word.split(",")
-    if len(groups) == game._ruleset.pile_count:
-        return
-    if len(groups[0]) < 3:
-        raise grouping_error(word)
-    print(f"sprague: {word} is taken as {len(groups)} numbers", file=sys.stderr)

@@ -16,9 +16,8 @@ from sprague.cli.options import (
     with_game,
     within_limits,
 )
+from sprague.cli.positions import read_shape
 from sprague.core.game import Game
-from sprague.core.notation import parse_numbers
-from sprague.core.numbers import to_ascii
 from sprague.core.positions import IntArray, Shape
 
 _FORMATS = ("text", "csv", "json", "npy", "bfile")
@@ -29,7 +28,7 @@ _BY_EXTENSION = {".csv": "csv", ".json": "json", ".npy": "npy", ".b": "bfile", "
 @within_limits
 @with_game
 @with_checkpoint
-@click.argument("words", metavar="SHAPE", nargs=-1, required=True)
+@click.argument("words", metavar="SHAPE", nargs=-1)
 @click.option("--losing", is_flag=True, help="List the losing positions instead.")
 @click.option("--output", "-o", "path", metavar="FILE", help="Write to this file.")
 @click.option(
@@ -50,7 +49,8 @@ def table(
 ) -> None:
     """Tabulate Grundy values over a box.
 
-    SHAPE gives each side's length, and piles count from 0: 8x8 is the piles 0 to 7.
+    SHAPE gives each side's length, and piles count from 0: 8x8 is the piles 0 to 7. A graph
+    needs none, and gets a row for each vertex.
 
     \b
       sprague table wythoff 8x8
@@ -58,7 +58,9 @@ def table(
     """
     from sprague.core.output_file import replacing
 
-    shape = parse_numbers(re.sub("\\s*[xX\u00d7]\\s*", ",", to_ascii(" ".join(words))), "a side")
+    if not words and not hasattr(game._ruleset, "edges"):
+        raise click.UsageError("Missing argument 'SHAPE'.")
+    shape = read_shape(words)
     path = None if path == "-" else path
     if as_json and form not in (None, "json") and path is None:
         raise click.UsageError(f"--json and --format {form} both claim standard output.")
@@ -67,13 +69,12 @@ def table(
         raise click.UsageError("The npy format is binary; name a file with --output.")
     # The file is opened first, so that a bad path does not cost the computation.
     with contextlib.nullcontext() if path is None else replacing(path) as file:
-        array = game.losing(shape) if losing else game.table(shape)
         if file is None:
-            out.writelines(_pieces(game, shape, array, losing, form))
-        elif form == "npy":
-            _save_npy(file, array)
+            out.writelines(_pieces(game, shape, losing, form))
+        elif form == "npy" and shape:
+            _save_npy(file, game.losing(shape) if losing else game.table(shape))
         else:
-            file.writelines(piece.encode() for piece in _pieces(game, shape, array, losing, form))
+            file.writelines(piece.encode() for piece in _pieces(game, shape, losing, form))
     if as_json and path is not None:
         print_json({"game": game.name, "shape": shape, "output": path, "format": form}, out)
 
@@ -94,9 +95,14 @@ def _save_npy(file: BinaryIO, array: IntArray) -> None:
     np.save(file, array, allow_pickle=False)
 
 
-def _pieces(game: Game, shape: Shape, array: IntArray, losing: bool, form: str) -> Iterable[str]:
+def _pieces(game: Game, shape: Shape, losing: bool, form: str) -> Iterable[str]:
     from sprague.show import tables
 
+    if not shape:
+        from sprague.cli.vertex_table import vertex_table
+
+        return vertex_table(game, form, losing=losing)
+    array = game.losing(shape) if losing else game.table(shape)
     if form == "json":
         header = {"game": game.name, "shape": shape}
         return tables.array_json(header, "losing" if losing else "values", array)

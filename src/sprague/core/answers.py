@@ -34,6 +34,40 @@ class Basis(StrEnum):
     CONJECTURED = "conjectured"
 
 
+class SmithValue(NamedTuple):
+    """The Grundy value, generalised to play that may cycle. ``+`` gives that of a sum.
+
+    A ``finite`` value acts as a Grundy value. If it is None, the value is infinite, and ``exits``
+    holds the finite values of the options. Source: Smith, "Graphs and composite games" (1966).
+
+    >>> total = SmithValue(None, frozenset({1, 2})) + SmithValue(2)
+    >>> str(total), str(total.outcome)
+    ('∞(0, 3)', 'N')
+    """
+
+    finite: int | None
+    exits: frozenset[int] = frozenset()
+
+    @property
+    def outcome(self) -> Outcome:
+        """Who wins a position of this value."""
+        if self.finite is None:
+            return Outcome.N if 0 in self.exits else Outcome.D
+        return Outcome.N if self.finite else Outcome.P
+
+    def __add__(self, other: "SmithValue") -> "SmithValue":  # type: ignore[override]
+        if other.finite is None:
+            return SmithValue(None) if self.finite is None else other + self
+        if self.finite is None:
+            return SmithValue(None, frozenset(value ^ other.finite for value in self.exits))
+        return SmithValue(self.finite ^ other.finite)
+
+    def __str__(self) -> str:
+        if self.finite is None:
+            return f"∞({', '.join(map(str, sorted(self.exits)))})" if self.exits else "∞"
+        return source_text(self.finite)
+
+
 class Wording(NamedTuple):
     """A move in its game's own terms."""
 

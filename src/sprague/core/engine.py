@@ -35,6 +35,9 @@ class Engine(ABC):
     def loses(self, part: Position) -> bool:
         return self.value(part) == 0
 
+    def has_value(self, part: Position, value: int) -> bool:
+        return self.value(part) == value if value else self.loses(part)
+
     def cheap_value(self, part: Position) -> int | None:
         """The value, unless it costs much more than `loses`."""
         return self.value(part)
@@ -51,8 +54,8 @@ class Engine(ABC):
     def options_worth(self, part: Position, value: int) -> Iterator[Position]:
         """The options with this Grundy value, in the ruleset's order."""
         for option in self.ruleset.options(part):
-            if value == 0 and type(option) is not Sum:
-                if self.loses(option):
+            if type(option) is not Sum:
+                if self.has_value(option, value):
                     yield option
             elif self.whole_value(option) == value:
                 yield option

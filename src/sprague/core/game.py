@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from sprague.core.answers import Move, Outcome, Solution, Wording
+from sprague.core.answers import Move, Outcome, SmithValue, Solution, Wording
+from sprague.core.errors import InputError
 from sprague.core.play import Play, Step, steps
 from sprague.core.positions import (
     IntArray,
@@ -11,6 +12,7 @@ from sprague.core.positions import (
     parts_of,
     read_shape,
     replace_part,
+    short_text,
 )
 
 
@@ -62,13 +64,25 @@ class Game:
     def grundy(self, position: Position) -> int:
         """The least value that no option has; for a sum, the XOR of its parts' values.
 
-        Normal play only. O(M). Source: Sprague (1935) and Grundy (1939).
+        Normal play only, and an error where it is infinite. O(M). Source: Sprague (1935) and
+        Grundy (1939).
 
         >>> import sprague as sg
         >>> sg.load("wythoff").grundy((12, 8))
         18
         """
         return self._play.grundy(self._ruleset.read_whole(position))
+
+    def smith_value(self, position: Position) -> SmithValue:
+        """The Grundy value, generalised to play that may cycle.
+
+        Normal play only. O(M) for each different value at worst. Source: Smith (1966).
+
+        >>> import sprague as sg
+        >>> print(sg.graph([("a", "a"), ("a", "b")], loopy=True).smith_value("a"))
+        ∞(0)
+        """
+        return self._play.smith_value(self._ruleset.read_whole(position))
 
     def outcome(self, position: Position) -> Outcome:
         """Who wins: ``N`` the player to move, ``P`` the other, ``D`` neither.
@@ -86,7 +100,8 @@ class Game:
 
         Parts come from left to right, and a part's moves in the rule's order. Under normal play
         the parts whose value must fall come before the others. Each option that a rule yields
-        is one move, even if it equals another. O(M), and then the moves of the position itself.
+        is one move, even if it equals another. Where play may cycle, the first move always makes
+        progress. O(M), and then the moves of the position itself.
 
         >>> import sprague as sg
         >>> [move.to for move in sg.load("nim").winning_moves(sg.Sum(3, 5, 7))]
@@ -172,3 +187,9 @@ class Game:
             return said._replace(text=f"in part {index + 1}, {said.text}")
 
         return Move(replace_part(position, *step), wording)
+
+
+def require_game(game: object) -> Game:
+    if not isinstance(game, Game):
+        raise InputError(f"a game from sg.game or sg.load is needed, not {short_text(game)}")
+    return game

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from sprague.core.answers import Grounds, Outcome
+from sprague.core.answers import Grounds, Outcome, SmithValue
 from sprague.core.boxes import zeros_of
 from sprague.core.errors import InputError
 from sprague.core.positions import IntArray, Position, Shape, parts_of, replace_part
@@ -42,6 +42,9 @@ class Play(ABC):
     def grundy(self, position: Position) -> int:
         raise self._without_values()
 
+    def smith_value(self, position: Position) -> SmithValue:
+        return SmithValue(self.grundy(position))
+
     def cheap_grundy(self, position: Position) -> int | None:
         return None
 
@@ -64,8 +67,7 @@ class Play(ABC):
         return zeros_of(self.ruleset, shape, loses, self.bytes_per_position)
 
     def _without_values(self) -> InputError:
-        kind = "misère play" if self.misere else "a game with cycles"
         return InputError(
-            f"Grundy values do not decide {kind}. Ask for outcomes or for the losing positions "
+            "Grundy values do not decide misère play. Ask for outcomes or for the losing positions "
             "(game.losing, or table --losing)"
         )

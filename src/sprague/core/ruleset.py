@@ -26,7 +26,10 @@ class Ruleset(ABC):
     pile_count: int | None = None
     # Of a game that takes both heaps and tuples: whether a law is about one heap by default.
     prefers_heaps = True
-    cycle_advice = "If endless play is a draw, make the game with loopy=True"
+    cycle_advice = "If endless play is a draw, say so with loopy=True or --loopy"
+    has_canonical_forms = False
+    # What a reader of its file should be told, though it is no error.
+    notes: tuple[str, ...] = ()
 
     @property
     def takes_heaps(self) -> bool:
@@ -57,6 +60,10 @@ class Ruleset(ABC):
     @abstractmethod
     def options(self, part: Position) -> Iterator[Position]:
         """One option, which may be a sum, for each move."""
+
+    def canonical(self, part: Position) -> Position:
+        """The same game in a form, maybe a sum, that other positions share."""
+        return part
 
     def from_numbers(self, numbers: Piles) -> Position:
         """The position, maybe a sum, that these typed numbers mean."""

@@ -22,23 +22,25 @@ def source_name(path: str) -> str:
     return "standard input" if path == "-" else path
 
 
-def read_text(path: str) -> str:
+def read_text(path: str, memory_per_byte: int = _MEMORY_PER_BYTE) -> str:
     """The text of a file, or of standard input for "-", with plain line ends."""
     data = bytearray()
     try:
         with sys.stdin.buffer if path == "-" else open(path, "rb") as stream:
             while block := stream.read(_BLOCK):
                 data += block
-                require_memory(len(data) * _MEMORY_PER_BYTE, f"reading {source_name(path)}")
+                require_memory(len(data) * memory_per_byte, f"reading {source_name(path)}")
     except OSError as error:
         raise InputError(f"cannot read {source_name(path)}: {error.strerror}") from None
-    text = decode(bytes(data)).rstrip("\0\x1a")
+    text = decode(data).rstrip("\0\x1a")
     if "\0" in text:
         raise InputError(f"{source_name(path)} is not a text file; save it as plain text or CSV")
+    if "\r" not in text:
+        return text
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes | bytearray) -> str:
     """Bytes that fit no encoding become U+FFFD, so that the parser can name their line."""
     for mark, encoding in _MARKS:
         if data.startswith(mark):

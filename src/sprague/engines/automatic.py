@@ -125,7 +125,7 @@ class Automatic(Engine):
     def _by_law(self, form: Form, part: Position, needs_value: bool, seconds: float) -> int | None:
         """A search may still be quick, if play reaches few positions. Else look for a law, once."""
         if self._lawgiver and _uses_laws.get() and form not in self._laws:
-            if (found := self._search_for(part, _CHEAP_SECONDS / 4)) is not None:
+            if (found := self._search_for(part, needs_value, _CHEAP_SECONDS / 4)) is not None:
                 return found
             self._laws[form] = self._lawgiver(form, min(seconds, _MOST_SECONDS_FOR_A_LAW))
         law = self._law_for(part, needs_value=needs_value)
@@ -137,19 +137,23 @@ class Automatic(Engine):
         if law := self._law_for(part, needs_value=False):
             return law.cheap_value(part)
         located = self._locate(part)
-        if (
-            located
-            and self._search.known_value(part) is None
-            and not self._stored(*located, needs_value=True)
+        if self._search.known_value(part) is not None or (
+            located and self._stored(*located, needs_value=True)
         ):
-            form, piles = located
-            for tabulator in self.plan(form).tabulators[:1]:
-                seconds, memory = tabulator.cost(tuple(pile + 1 for pile in piles))
-                if tabulator.sieves_outcomes and (
-                    seconds > _CHEAP_SECONDS or not fits_memory(memory)
-                ):
-                    return None
-        return self.value(part)
+            return self.value(part)
+        for tabulator in self.plan(located[0]).tabulators[:1] if located else ():
+            seconds, memory = tabulator.cost(tuple(pile + 1 for pile in as_piles(part) or ()))
+            allowed = _CHEAP_SECONDS if tabulator.sieves_outcomes else _SECONDS_WORTH_A_LAW
+            if seconds <= allowed and fits_memory(memory):
+                return self.value(part)
+            if tabulator.sieves_outcomes:
+                return None
+        return self._search.cheap_value(part)
+
+    def has_value(self, part: Position, value: int) -> bool:
+        if self._locate(part) is None:
+            return self._search.has_value(part, value)
+        return super().has_value(part, value)
 
     def options_worth(self, part: Position, value: int) -> Iterator[Position]:
         if law := self._law_for(part, needs_value=value > 0):
@@ -218,7 +222,7 @@ class Automatic(Engine):
         located = self._locate(part)
         if located is None:
             self._latest_form = []
-            return self._search.value(part)
+            return self._searched(part, needs_value)
         form, piles = located
         self._latest_form = [form]
         if grid := self._stored(form, piles, needs_value=needs_value):
@@ -228,7 +232,9 @@ class Automatic(Engine):
         if form in self._laws and (found := self._by_law(form, part, needs_value, 0)) is not None:
             return found
         if form not in self._plans:
-            found = self._search_for(part, _SECONDS_BEFORE_READING - self._searched_seconds)
+            found = self._search_for(
+                part, needs_value, _SECONDS_BEFORE_READING - self._searched_seconds
+            )
             if found is not None:
                 return found
             self.plan(form)
@@ -243,9 +249,9 @@ class Automatic(Engine):
             ):
                 return found
             if within_time(cost.seconds):
-                found = self._search_for(part, self._patience(form, part, shape, cost))
+                found = self._search_for(part, needs_value, self._patience(form, part, shape, cost))
             else:
-                found = self._search_for(part, _CHEAP_SECONDS / 2)
+                found = self._search_for(part, needs_value, _CHEAP_SECONDS / 2)
             if found is not None:
                 return found
             if grid := self._fill(form, tabulator, shape, needs_value, grow=True):
@@ -255,7 +261,7 @@ class Automatic(Engine):
             if self._plans[form].tabulators
             else None
         )
-        return self._timed(self._search.value, part) if found is None else found
+        return self._searched(part, needs_value) if found is None else found
 
     def _patience(self, form: Form, part: Position, shape: Shape, cost: Cost) -> float:
         """How long a search may try first: until it has cost as much, unless it looks dearer."""
@@ -269,14 +275,19 @@ class Automatic(Engine):
         )
         return left if share * self._plans[form].plain_seconds(shape) < 2 * left else left / 50
 
-    def _search_for(self, part: Position, seconds: float) -> int | None:
+    def _search_for(self, part: Position, needs_value: bool, seconds: float) -> int | None:
         if seconds <= 0:
             return None
         try:
             with patience(seconds):
-                return self._timed(self._search.value, part)
+                return self._searched(part, needs_value)
         except OutOfPatience:
             return None
+
+    def _searched(self, part: Position, needs_value: bool) -> int:
+        if needs_value:
+            return self._timed(self._search.value, part)
+        return int(not self._timed(self._search.loses, part))
 
     def _timed(self, search: Callable[[Position], _Answer], question: Position) -> _Answer:
         started = time.monotonic()

@@ -11,12 +11,10 @@ from sprague.core.answers import Basis, Grounds, Outcome
 from sprague.core.play import Play
 from sprague.core.positions import Position
 from sprague.core.ruleset import Ruleset
-from sprague.engines.search import cycle_error
+from sprague.engines.search import depth_first
 from sprague.engines.search_budget import (
     BYTES_PER_POSITION,
-    MOVES_PER_CHECK,
     SearchBudget,
-    collector_paused,
 )
 from sprague.engines.sum_states import State, SumStates, largest_part
 
@@ -47,35 +45,20 @@ class MisereSearch(Play):
             budget = SearchBudget(
                 self.ruleset, largest_part(position), self._wins, self._states.met
             )
-            self._search(root, budget)
+            depth_first(root, self._evaluate, self._wins, budget, self._states.position)
         return Outcome.N if self._wins[root] else Outcome.P
 
-    @collector_paused()
-    def _search(self, root: State, budget: SearchBudget) -> None:
-        path: dict[State, None] = {root: None}
-        stack = [self._evaluate(root, budget, path)]
-        while stack:
-            needed = next(stack[-1], None)
-            if needed is None:
-                stack.pop()
-                path.popitem()
-            elif needed in path:
-                raise cycle_error(self.ruleset, list(map(self._states.position, [*path, needed])))
-            else:
-                path[needed] = None
-                stack.append(self._evaluate(needed, budget, path))
+    def _shortcut(self, state: State) -> bool | None:
+        """Whether the mover wins, if that is known without looking at the options."""
+        return None
 
-    def _evaluate(
-        self, state: State, budget: SearchBudget, path: dict[State, None]
-    ) -> Iterator[State]:
+    def _evaluate(self, state: State) -> Iterator[State]:
         wins = self._wins
+        if (known := self._shortcut(state)) is not None:
+            wins[state] = known
+            return
         for successor in self._states.successors(state):
-            budget.moves_left -= 1
-            if budget.moves_left < 0:
-                budget.moves_left = MOVES_PER_CHECK
-                budget.check(path, len(self._states.met) * BYTES_PER_POSITION)
-            if successor not in wins:
-                yield successor
+            yield successor
             if not wins[successor]:
                 wins[state] = True
                 return

@@ -9,24 +9,25 @@ from sprague.core.positions import Form, IntArray, Position, Shape, Sum
 from sprague.core.ruleset import Ruleset
 from sprague.engines.automatic import Automatic, Lawgiver, Plan
 from sprague.engines.misere_search import MisereSearch
+from sprague.engines.tame_misere import TameMisere
 
 
 class _Wins(Engine):
     """The search as an engine, with 0 for a losing position and 1 for any other."""
 
-    def __init__(self, search: MisereSearch) -> None:
+    def __init__(self, search: TameMisere) -> None:
         super().__init__(search.ruleset)
         self._search = search
         self.bytes_per_position = search.bytes_per_position
 
     def explain(self) -> str:
-        return MisereSearch.explain(self._search)
+        return TameMisere.explain(self._search)
 
     def value(self, part: Position) -> int:
         return int(MisereSearch.outcome(self._search, part) is Outcome.N)
 
 
-class MisereSweep(MisereSearch):
+class MisereSweep(TameMisere):
     def __init__(
         self, ruleset: Ruleset, planner: Callable[[Form], Plan], lawgiver: Lawgiver
     ) -> None:

@@ -6,7 +6,7 @@ value is stored only once every option's is, so an interrupted search leaves a c
 Meeting a position that is still on the stack means that play can cycle.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 
 from sprague.core.engine import Engine
 from sprague.core.errors import CycleError
@@ -30,6 +30,38 @@ def cycle_error(ruleset: Ruleset, path: list[Position]) -> CycleError:
         f"play can go round in a cycle of {moves}: {arrows}. {ruleset.cycle_advice}",
         cycle,
     )
+
+
+@collector_paused()
+def depth_first(
+    root: Position,
+    evaluate: Callable[[Position], Iterator[Position]],
+    known: Container[Position],
+    budget: SearchBudget,
+    shown: Callable[[Position], Position],
+) -> None:
+    """For searches with other labels than values.
+
+    `evaluate` yields each option whose label it needs, and then stores its own in `known`.
+    """
+    path: dict[Position, None] = {root: None}
+    stack = [] if root in known else [evaluate(root)]
+    while stack:
+        for needed in stack[-1]:
+            budget.moves_left -= 1
+            if budget.moves_left < 0:
+                budget.moves_left = MOVES_PER_CHECK
+                budget.check(path)
+            if needed in known:
+                continue
+            if needed in path:
+                raise cycle_error(budget.ruleset, list(map(shown, [*path, needed])))
+            path[needed] = None
+            stack.append(evaluate(needed))
+            break
+        else:
+            stack.pop()
+            path.popitem()
 
 
 class PlainSearch(Engine):

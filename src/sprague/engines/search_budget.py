@@ -9,7 +9,7 @@ import itertools
 import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -67,7 +67,7 @@ def collector_paused() -> Iterator[None]:
 
 
 class SearchBudget:
-    """`known` holds what the search keeps; `met` the parts it has met, if those differ."""
+    """`known` and `floors` hold what the search keeps; `met` the parts, if those differ."""
 
     def __init__(
         self,
@@ -75,23 +75,26 @@ class SearchBudget:
         root: Position,
         known: dict[Position, Any],
         met: dict[Position, Any] | None = None,
+        floors: Sized = (),
     ) -> None:
         self.moves_left = MOVES_PER_CHECK
-        self._ruleset = ruleset
+        self.ruleset = ruleset
         self._root = root
         self._known = known
         self._met = met
+        self._floors = floors
         self._trial_end = time.monotonic() + _TRIAL_SECONDS
         self._estimated = False
 
     def check(self, path: dict[Position, Any], extra_bytes: int = 0) -> None:
-        count = len(self._known) + len(path)
+        count = len(self._known) + len(self._floors) + len(path)
         # Another method is waiting, so this search need not fit the budget.
         is_a_trial = _give_up_at.get() < math.inf and self._fallen(path) is None
         Pulse("the search")(detail=f"{count:,} positions")
         latest = _latest(self._known) + _latest(path)
         each = _BYTES_PER_ENTRY + sum(map(_size, latest)) // max(len(latest), 1)
         used = count * each + len(path) * _BYTES_PER_FRAME + extra_bytes
+        used += len(self._met or ()) * BYTES_PER_POSITION
         if is_a_trial:
             if time.monotonic() > _give_up_at.get() or not fits_memory(used):
                 raise OutOfPatience
@@ -120,7 +123,7 @@ class SearchBudget:
     def _refuse_if_hopeless(self, bytes_each: int) -> None:
         from sprague.engines.reach import sizes_reached
 
-        sizes, budget = sizes_reached(self._ruleset, self._root), current_limits().memory
+        sizes, budget = sizes_reached(self.ruleset, self._root), current_limits().memory
         positions = math.prod(sizes)
         # With several piles, the stack's share of the memory shrinks as the search goes on.
         needed = positions * (BYTES_PER_POSITION if len(sizes) > 1 else bytes_each)

@@ -23,13 +23,19 @@ class SumStates:
     def state(self, position: Position) -> State:
         if type(position) is Sum:
             return tuple(sorted(number for part in position.parts for number in self.state(part)))
-        if position not in self.met:
-            if any(True for _ in self._ruleset.options(position)):
-                self._parts.append(position)
-                self.met[position] = (len(self._parts) - 1,)
+        if not self._ruleset.has_canonical_forms:
+            return self._number(position)
+        pieces = parts_of(self._ruleset.canonical(position))
+        return tuple(sorted(number for piece in pieces for number in self._number(piece)))
+
+    def _number(self, part: Position) -> State:
+        if part not in self.met:
+            if any(True for _ in self._ruleset.options(part)):
+                self._parts.append(part)
+                self.met[part] = (len(self._parts) - 1,)
             else:
-                self.met[position] = ()
-        return self.met[position]
+                self.met[part] = ()
+        return self.met[part]
 
     def position(self, state: State) -> Position:
         parts = [self._parts[number] for number in state]

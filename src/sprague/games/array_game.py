@@ -8,6 +8,7 @@ from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game
 from sprague.core.normal_play import NormalPlay
 from sprague.core.notation import listed
+from sprague.core.numbers import parse_number
 from sprague.core.positions import Piles, Position, Shape, whole_number
 from sprague.core.ruleset import Ruleset
 from sprague.core.white_cells import Cells, WhiteCells, ascending, flip, flip_between
@@ -85,3 +86,7 @@ class ArrayBoard(Ruleset):
 def array_game(length: int, misere: bool) -> Game:
     board = ArrayBoard(length)
     return searched(board, misere=True) if misere else Game(NormalPlay(Quotients(board, length)))
+
+
+def named_array(length: str, misere: bool) -> Game:
+    return array_game(parse_number(length), misere)

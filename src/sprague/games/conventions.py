@@ -11,9 +11,9 @@ def searched(ruleset: Ruleset, *, misere: bool, loopy: bool = False) -> Game:
 
         return Game(Retrograde(ruleset, misere=misere))
     if misere:
-        from sprague.engines.misere_search import MisereSearch
+        from sprague.engines.tame_misere import TameMisere
 
-        return Game(MisereSearch(ruleset))
-    from sprague.engines.search import PlainSearch
+        return Game(TameMisere(ruleset))
+    from sprague.engines.pruned_search import PrunedSearch
 
-    return Game(NormalPlay(PlainSearch(ruleset)))
+    return Game(NormalPlay(PrunedSearch(ruleset)))

@@ -1,22 +1,32 @@
 """A game whose rule may have a description, from which faster engines can work."""
 
+import functools
+
 from sprague.core.engine import Engine
 from sprague.core.game import Game
 from sprague.core.normal_play import NormalPlay
 from sprague.core.positions import Form
 from sprague.engines.automatic import Automatic, Plan
-from sprague.engines.search import PlainSearch
+from sprague.engines.pruned_search import PrunedSearch
 from sprague.games.conventions import searched
 from sprague.rules.described import Described
 
 _HEAPS_FOR_A_PERIOD = 2**25
 
 
-def described_game(ruleset: Described, *, misere: bool, loopy: bool = False) -> Game:
-    def planner(form: Form) -> Plan:
-        from sprague.engines.planning import plan_for
+def _plan(ruleset: Described, misere: bool, form: Form) -> Plan:
+    from sprague.engines.planning import plan_for
 
-        return plan_for(ruleset, lambda: ruleset.describe(form), misere=misere)
+    return plan_for(ruleset, lambda: ruleset.describe(form), misere=misere)
+
+
+def computing_engine(ruleset: Described) -> Engine:
+    """The fastest way to the values that looks for no law."""
+    return Automatic(PrunedSearch(ruleset), functools.partial(_plan, ruleset, False))
+
+
+def described_game(ruleset: Described, *, misere: bool, loopy: bool = False) -> Game:
+    planner = functools.partial(_plan, ruleset, misere)
 
     def lawgiver(form: Form, seconds: float) -> Engine | None:
         from sprague.engines.heap_periods import has_window
@@ -37,5 +47,5 @@ def described_game(ruleset: Described, *, misere: bool, loopy: bool = False) -> 
 
         game = Game(MisereSweep(ruleset, planner, lawgiver))
     else:
-        game = Game(NormalPlay(Automatic(PlainSearch(ruleset), planner, lawgiver)))
+        game = Game(NormalPlay(Automatic(PrunedSearch(ruleset), planner, lawgiver)))
     return game

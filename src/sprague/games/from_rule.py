@@ -7,7 +7,7 @@ from sprague.core.errors import InputError
 from sprague.core.game import Game
 from sprague.core.positions import short_text
 from sprague.games.described import described_game
-from sprague.games.python_rule import PythonRule, Rule, Where
+from sprague.games.python_rule import Canonical, PythonRule, Rule, Where
 
 
 @overload
@@ -17,13 +17,19 @@ def game(
     misere: bool = False,
     loopy: bool = False,
     where: Where | None = None,
+    canonical: Canonical | None = None,
     **params: Any,
 ) -> Game: ...
 
 
 @overload
 def game(
-    *, misere: bool = False, loopy: bool = False, where: Where | None = None, **params: Any
+    *,
+    misere: bool = False,
+    loopy: bool = False,
+    where: Where | None = None,
+    canonical: Canonical | None = None,
+    **params: Any,
 ) -> Callable[[Rule], Game]: ...
 
 
@@ -33,6 +39,7 @@ def game(
     misere: bool = False,
     loopy: bool = False,
     where: Where | None = None,
+    canonical: Canonical | None = None,
     **params: Any,
 ) -> Game | Callable[[Rule], Game]:
     """Make a game from its rule. Also a decorator, with or without arguments.
@@ -41,6 +48,8 @@ def game(
     for the same position. A position is any hashable value; an option is a position or a `Sum`.
     Who cannot move loses, or wins if ``misere``. A cycle is an error, or a draw if ``loopy``.
     ``where(position)`` says which positions are legal; moves to others are dropped.
+    ``canonical(position)`` gives one position, or a `Sum`, for all that are the same game; searches
+    then meet each only once, and find values by asking "is it k?" for rising k.
 
     >>> import sprague as sg
     >>> @sg.game(takes=(1, 3, 4))
@@ -52,19 +61,22 @@ def game(
     [0, 1, 0, 1, 2, 3, 2, 0, 1]
     """
     if rule is None:
-        return lambda rule: game(rule, misere=misere, loopy=loopy, where=where, **params)
-    if not callable(rule):
-        raise InputError(f"a rule must be a function that yields options, not {short_text(rule)}")
-    if where is not None and not callable(where):
-        raise InputError(f"`where` must be a function of the position, not {short_text(where)}")
-    ruleset = PythonRule(rule, where, params)
-    _check_call(ruleset.name, rule, params)
-    return described_game(ruleset, misere=misere, loopy=loopy)
+        return lambda rule: game(
+            rule, misere=misere, loopy=loopy, where=where, canonical=canonical, **params
+        )
+    check_rule(rule, params)
+    for key, hook in (("where", where), ("canonical", canonical)):
+        if hook is not None and not callable(hook):
+            raise InputError(f"`{key}` must be a function of the position, not {short_text(hook)}")
+    return described_game(PythonRule(rule, where, params, canonical), misere=misere, loopy=loopy)
 
 
-def _check_call(name: str, rule: Rule, params: Mapping[str, Any]) -> None:
+def check_rule(rule: Rule, params: Mapping[str, Any]) -> None:
     import inspect
 
+    if not callable(rule):
+        raise InputError(f"a rule must be a function that yields options, not {short_text(rule)}")
+    name = getattr(rule, "__name__", type(rule).__name__)
     try:
         signature = inspect.signature(rule)
     except (TypeError, ValueError):  # a built-in such as range

@@ -51,7 +51,7 @@ class CodeRule(Described):
 
 def code_game(name: str, code: Code | str, misere: bool) -> Game:
     ruleset = CodeRule(name, parse_code(code) if isinstance(code, str) else code)
-    if misere:
+    if misere and not ruleset.code.is_subtraction:
         from sprague.games.described import described_game
 
         return described_game(ruleset, misere=True)
@@ -59,11 +59,22 @@ def code_game(name: str, code: Code | str, misere: bool) -> Game:
     def lawgiver() -> Engine | None:
         from sprague.laws.discovery import search_for_law
 
-        law = search_for_law(game, None, _SECONDS_FOR_A_LAW, proved_only=True).law
+        law = search_for_law(normal, None, _SECONDS_FOR_A_LAW, proved_only=True).law
         return law._engine if law and law.gives_values else None
 
-    game = Game(NormalPlay(Heaps(ruleset, ruleset.code, lawgiver)))
-    return game
+    heaps = Heaps(ruleset, ruleset.code, lawgiver)
+    normal = Game(NormalPlay(heaps))
+    if not misere:
+        return normal
+    from sprague.engines.tame_misere import MisereSubtraction
+
+    return Game(MisereSubtraction(heaps))
+
+
+def heaps_of(code: str) -> Heaps:
+    """For games in which these heaps turn up."""
+    ruleset = CodeRule(code, parse_code(code))
+    return Heaps(ruleset, ruleset.code)
 
 
 def _amounts(text: str) -> list[int]:

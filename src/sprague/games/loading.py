@@ -9,17 +9,20 @@ from sprague.core.game import Game
 from sprague.core.numbers import quoted, to_ascii
 from sprague.core.positions import short_text
 from sprague.games.catalogue import CATALOGUE
-from sprague.games.heap_games import code_game
 from sprague.rules.code_notation import looks_like_code
 
+_GRAPH_FILES = (".dot", ".gv", ".graphml", ".edges", ".edgelist", ".csv", ".tsv", ".txt")
 
-def load(spec: str | os.PathLike[str], *, misere: bool = False, **params: Any) -> Game:
+
+def load(
+    spec: str | os.PathLike[str], *, misere: bool = False, loopy: bool = False, **params: Any
+) -> Game:
     """The game that the command line calls ``spec``.
 
-    That is a name from ``sprague games``, such as ``"nim"`` or ``"array:1e9"``; a heap code
-    such as ``"0.77"``; or a rule file:
-    ``"rules.py:name"``, or ``"rules.py"`` if it holds one game. A rule file is run as Python
-    code, and ``params`` go to its rule. A file whose name ends in ``.pddl`` is read as PDDL.
+    That is a name from ``sprague games``, such as ``"nim"`` or ``"array:1e9"``; a heap code such
+    as ``"0.77"``; a PDDL or graph file; or a rule file: ``"rules.py:name"``, or ``"rules.py"`` if
+    it holds one game. A rule file is run as Python code, and ``params`` go to its rule. With
+    ``loopy``, a cycle in a file's game is a draw and not an error.
 
     >>> load("array:1e9").grundy({2, 3, 40})
     2
@@ -30,23 +33,40 @@ def load(spec: str | os.PathLike[str], *, misere: bool = False, **params: Any) -
     if found := re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE):
         from sprague.games.rule_file import load_rule_file
 
-        return load_rule_file(found[1], found[2] or None, misere, params)
+        return load_rule_file(found[1], found[2] or None, misere, loopy, params)
+    if params:
+        raise InputError(f"only a rule file has parameters, and {', '.join(params)} was given")
     if text.lower().endswith(".pddl"):
         from sprague.games.pddl_game import load_pddl
 
-        if params:
-            raise InputError(f"a PDDL game has no parameters, and {', '.join(params)} was given")
-        return load_pddl(text, misere)
+        return load_pddl(text, misere, loopy)
     name, colon, argument = to_ascii(text).strip().partition(":")
     entry = CATALOGUE.get(name.lower())
-    if entry is None and looks_like_code(code := to_ascii(text).strip()) and not params:
+    if (name.lower() == "graph" and argument) or (
+        not entry and text.lower().endswith(_GRAPH_FILES)
+    ):
+        from sprague.games.graphs.tokens import graph
+
+        return graph(text.partition(":")[2] if entry else text, misere=misere, loopy=loopy)
+    if entry is None and looks_like_code(code := to_ascii(text).strip()):
+        from sprague.games.heap_games import code_game
+
         return code_game(code, code, misere)
     if entry is None:
         raise InputError(
             f"no game is called {quoted(name)}.{suggestion(name, CATALOGUE)} "
             "`sprague games` lists the names; a rule file's name ends in .py or .pddl"
         )
-    if bool(argument) != entry.takes_argument or (colon and not argument) or params:
+    if not entry.accepts(argument) or (colon and not argument):
         raise InputError(f"write the game as {entry.spec}, as in `sprague solve {entry.example}`")
     with located(entry.spec):
         return entry.make(argument, misere)
+
+
+def names_a_game(word: str) -> bool:
+    """Whether a word that starts a part of a position can only be a spec."""
+    is_file = re.search(r"\.py(:.*)?$", word) or word.lower().endswith((".pddl", *_GRAPH_FILES))
+    is_code = looks_like_code(word) and re.fullmatch(
+        r"(?![0-9]+\.[0-9]+[eE][0-9]+$)[^.]*\.[^.]+", word
+    )
+    return bool(is_file or is_code or word.partition(":")[0].lower() in CATALOGUE)

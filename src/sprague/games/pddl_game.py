@@ -16,7 +16,7 @@ from sprague.rules.pddl import read_pddl
 
 
 class PddlRule(Described):
-    cycle_advice = "Its PDDL file describes a game that need not end"
+    cycle_advice = "Its PDDL file describes a game that need not end; with --loopy that is a draw"
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
@@ -64,8 +64,8 @@ class PddlRule(Described):
         return super().cell(index) if self._is_legal(*index) else None
 
 
-def load_pddl(path: str, misere: bool) -> Game:
+def load_pddl(path: str, misere: bool, loopy: bool = False) -> Game:
     text = read_text(path)
     with located(path):
         ruleset = PddlRule(os.path.splitext(os.path.basename(path))[0], text)
-    return described_game(ruleset, misere=misere)
+    return described_game(ruleset, misere=misere, loopy=loopy)

@@ -19,11 +19,20 @@ if TYPE_CHECKING:
 
 Rule: TypeAlias = Callable[..., Iterable[Position]]
 Where: TypeAlias = Callable[[Position], object]
+Canonical: TypeAlias = Callable[[Position], Position]
 
 
 class PythonRule(Described):
-    def __init__(self, rule: Rule, where: Where | None, params: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        rule: Rule,
+        where: Where | None,
+        params: Mapping[str, Any],
+        canonical: Canonical | None = None,
+    ) -> None:
         self.rule = rule
+        self.hook = canonical
+        self.has_canonical_forms = canonical is not None
         self.where = where
         self.params = dict(params)
         self.name = getattr(rule, "__name__", type(rule).__name__)
@@ -62,7 +71,7 @@ class PythonRule(Described):
         return bool(options) or not self.takes_heaps
 
     def read(self, part: Position) -> Position:
-        part = _with_plain_integers(part)
+        part = with_plain_integers(part)
         if not _is_hashable(part):
             raise InputError(f"{short_text(part)} is not a position: {_hashing_advice(part)}")
         if not self.is_legal(part):
@@ -74,6 +83,20 @@ class PythonRule(Described):
             return self.where is None or bool(self.where(part))
         except (Exception, SystemExit) as error:
             raise self._failure(f"the `where` of {self.name}", part, error) from error
+
+    def canonical(self, part: Position) -> Position:
+        try:
+            form = part if self.hook is None else self.hook(part)
+        except (Exception, SystemExit) as error:
+            raise self._failure(f"the `canonical` of {self.name}", part, error) from error
+        if (form is None and part is not None) or not _is_hashable(form):
+            advice = "it must return a position" if form is None else _hashing_advice(form)
+            raise RuleError(
+                f"the `canonical` of {self.name} gave {short_text(form)} at position "
+                f"{short_text(part)}: {advice}",
+                part,
+            )
+        return form
 
     def options(self, part: Position) -> Iterator[Position]:
         option = None
@@ -144,10 +167,10 @@ def blame(error: BaseException) -> str:
     return f"{summary}\n  {own[-1].filename}, line {own[-1].lineno}{source}"
 
 
-def _with_plain_integers(part: Position) -> Position:
+def with_plain_integers(part: Position) -> Position:
     """NumPy's integers, as in a row of `losing`, would overflow inside a rule."""
     if type(part) is tuple:
-        return tuple(item if type(item) is tuple else _with_plain_integers(item) for item in part)
+        return tuple(item if type(item) is tuple else with_plain_integers(item) for item in part)
     if isinstance(part, numbers.Integral) and not isinstance(part, int):
         return operator.index(part)
     return part

@@ -14,28 +14,33 @@ from sprague.core.errors import InputError, RuleError, SpragueError, located, su
 from sprague.core.game import Game
 from sprague.core.notation import listed
 from sprague.core.textfile import read_text
+from sprague.games.conventions import searched
 from sprague.games.from_rule import game
 from sprague.games.python_rule import PythonRule, blame
 
 
-def load_rule_file(path: str, name: str | None, misere: bool, params: Mapping[str, Any]) -> Game:
+def load_rule_file(
+    path: str, name: str | None, misere: bool, loopy: bool, params: Mapping[str, Any]
+) -> Game:
     module = _run(path)
     with located(path):
         found = _choose(module, path, name)
         if not isinstance(found, Game):
-            return game(found, misere=misere, **params)
-        if not params and (found.misere or not misere):
+            return game(found, misere=misere, loopy=loopy, **params)
+        misere, loopy = misere or found.misere, loopy or found.loopy
+        if not params and (misere, loopy) == (found.misere, found.loopy):
             return found
         rule = found._ruleset
-        if not isinstance(rule, PythonRule):
-            raise InputError(f"{found.name} is from the catalogue, so set its options in the file")
-        return game(
-            rule.rule,
-            misere=misere or found.misere,
-            loopy=found.loopy,
-            where=rule.where,
-            **rule.params | dict(params),
-        )
+        if isinstance(rule, PythonRule):
+            hooks = {"where": rule.where, "canonical": rule.hook}
+            return game(rule.rule, misere=misere, loopy=loopy, **hooks | rule.params | dict(params))
+        from sprague.games.turning_rule import RuleLine, turning
+
+        if not loopy and isinstance(line := getattr(rule, "line", None), RuleLine):
+            return turning(line.rule, misere=misere, **line.params | dict(params))
+        if params:
+            raise InputError(f"{found.name} has no rule with parameters; set them in the file")
+        return searched(rule, misere=misere, loopy=loopy)
 
 
 def _run(path: str) -> types.ModuleType:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from sprague.core.answers import Basis
 from sprague.core.errors import InputError, LimitError
-from sprague.core.game import Game
+from sprague.core.game import Game, require_game
 from sprague.core.normal_play import NormalPlay
-from sprague.core.positions import IntArray, short_text, whole_number
+from sprague.core.positions import IntArray, whole_number
 from sprague.engines.automatic import Automatic
 from sprague.engines.heap_periods import has_window
 from sprague.engines.heaps import Heaps
@@ -60,8 +60,7 @@ def period(
 
 
 def heap_engine(game: Game) -> Heaps | None:
-    if not isinstance(game, Game):
-        raise InputError(f"a game from sg.game or sg.load is needed, not {short_text(game)}")
+    require_game(game)
     if not isinstance(game._play, NormalPlay) or not game._ruleset.takes(None):
         raise InputError("a period is that of the Grundy values of one heap, under normal play")
     engine = game._play.engine

@@ -85,6 +85,12 @@ class Code(NamedTuple):
         )
 
     @property
+    def is_subtraction(self) -> bool:
+        """Whether a move only takes one of a set of amounts, whatever that leaves."""
+        removals = [*self.digits, *((self.repeat_from, digit) for digit in self.repeating)]
+        return all(not digit or (r > 0 and set(digit) == set(TAKE)) for r, digit in removals)
+
+    @property
     def breaks(self) -> Breaks | None:
         """If the code is finite, adds nothing and leaves at most two heaps."""
         if (

@@ -7,8 +7,9 @@ from typing import Any
 from sprague.core.answers import Basis, Move, Outcome, Solution
 from sprague.core.digits import decimal, rounded
 from sprague.core.game import Game
+from sprague.core.heads import Blocks, Rectangles, runs_of, size, strips_of
 from sprague.core.limits import require_memory
-from sprague.core.positions import Position, Sum, parts_of, source_text
+from sprague.core.positions import Position, Sum, as_piles, parts_of, source_text
 from sprague.core.white_cells import WhiteCells
 
 _VERDICTS = {
@@ -29,12 +30,29 @@ def position_json(position: Position, *, in_full: bool = False) -> Any:
             return list(_listed_cells(position))
         flips = [{"x": x, "k": k} for x, k in position.flips]
         return {"start": sorted(position.start), "flips": flips, "count": len(position)}
+    if isinstance(position, Blocks) and not in_full:
+        return _blocks_json(position)
     if isinstance(position, Set):
-        numeric = all(type(item) is int for item in position)
+        require_memory(size(position) * _BYTES_PER_LISTED_CELL, "listing the cells")
+        numeric = len({type(item) is int for item in position}) == 1 and all(
+            map(as_piles, position)
+        )
         position = tuple(sorted(position, key=None if numeric else source_text))
     if isinstance(position, tuple):
         return [position_json(item, in_full=in_full) for item in position]
     return position if isinstance(position, int | str | None) else repr(position)
+
+
+def _blocks_json(heads: Blocks) -> dict[str, Any]:
+    """Runs and sides are pairs of their first and last place."""
+    if isinstance(heads, Rectangles):
+        blocks = [
+            {"x": [xs[0], xs[-1]], "y": [ys[0], ys[-1]]}
+            for xs, runs in strips_of(heads)
+            for ys in runs
+        ]
+        return {"rectangles": blocks, "count": heads.count}
+    return {"runs": [[run[0], run[-1]] for run in runs_of(heads)], "count": heads.count}
 
 
 def move_json(move: Move, *, in_full: bool) -> dict[str, Any]:
@@ -57,13 +75,17 @@ def move_text(game: Game, move: Move, *, in_full: bool) -> str:
     """The move, and the position after it unless the move's words already give that."""
     if str(move).startswith("move to") and type(move.to) is not Sum:
         return str(move)
-    parts = [_part_text(game, part, in_full) for part in parts_of(move.to)]
-    return f"{move}; that leaves {' + '.join(parts) or 'nothing'}"
+    return f"{move}; that leaves {position_text(game, move.to, in_full)}"
+
+
+def position_text(game: Game, position: Position, in_full: bool) -> str:
+    return " + ".join(_part_text(game, part, in_full) for part in parts_of(position)) or "nothing"
 
 
 def solution_lines(game: Game, solution: Solution, *, in_full: bool) -> list[str]:
+    asked = position_text(game, solution.position, in_full)
     lines = [
-        f"{game.name}{' (misère)' * game.misere}: {game._ruleset.text(solution.position)}",
+        f"{game.name}{' (misère)' * game.misere}: {asked}",
         _VERDICTS[solution.outcome],
         f"Why: {solution.reason}",
     ]
@@ -91,7 +113,8 @@ def _part_text(game: Game, part: Position, in_full: bool) -> str:
     if isinstance(part, WhiteCells) and in_full:
         return " ".join(map(str, _listed_cells(part)))
     text = game._ruleset.part_text(part)
-    if isinstance(part, frozenset) and len(text) > _MOST_CHARACTERS_OF_CELLS and not in_full:
+    is_list = isinstance(part, frozenset | tuple) and as_piles(part) is None and " " in text
+    if is_list and len(text) > _MOST_CHARACTERS_OF_CELLS and len(part) > 5 and not in_full:
         return f"{len(part):,} in all: {' '.join(itertools.islice(text.split(), 5))} ..."
     return text
 

@@ -1,16 +1,15 @@
 """Which positions a question about all sizes is about: one heap, or how many piles."""
 
 from sprague.core.errors import InputError
-from sprague.core.game import Game
-from sprague.core.positions import Form, short_text, whole_number
+from sprague.core.game import Game, require_game
+from sprague.core.positions import Form, whole_number
 
 _MOST_PILES = 13
 
 
 def choose_form(game: Game, piles: int | None, hint: int | None = None) -> Form:
     """`hint` is the number of piles that a formula names."""
-    if not isinstance(game, Game):
-        raise InputError(f"a game from sg.game or sg.load is needed, not {short_text(game)}")
+    require_game(game)
     ruleset = game._ruleset
     if piles is None:
         forms = [form for form in (None, *range(1, 7)) if ruleset.takes(form)]

@@ -3,9 +3,10 @@
 import functools
 import itertools
 import operator
+import sys
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sprague.core.digits import brief
 from sprague.core.errors import RuleError
@@ -14,6 +15,8 @@ from sprague.core.positions import Form, Piles, Position, as_piles, parts_of
 from sprague.laws.language.claims import Claim
 
 _MOST_OPTIONS = 200_000
+_MOST_SECONDS = 1
+_SMALL_SIZE = 1000
 
 
 class Breach(NamedTuple):
@@ -33,14 +36,12 @@ def position_of(piles: Piles, form: Form) -> Position:
 
 
 def breach_at(game: Game, claim: Claim, piles: Piles, form: Form) -> Breach | None:
-    options = itertools.islice(game._ruleset.options(position_of(piles, form)), _MOST_OPTIONS + 1)
+    options, is_whole = _listed(game._ruleset.options(position_of(piles, form)), sum(piles))
     reached: dict[int | None, Position] = {}
-    own, count, is_sure = claim(piles), 0, True
-    for count, option in enumerate(options, 1):  # noqa: B007 (the count is used below)
-        value = _value_of(claim, option)
-        is_sure &= value is not None
-        reached.setdefault(value, option)
-    is_whole = count <= _MOST_OPTIONS and is_sure
+    own = claim(piles)
+    for option in options:
+        reached.setdefault(_value_of(claim, option), option)
+    is_whole &= None not in reached
     if claim.gives_values:
         least = next(value for value in itertools.count() if value not in reached)
         truth = least if is_whole else None
@@ -54,13 +55,43 @@ def breach_at(game: Game, claim: Claim, piles: Piles, form: Form) -> Breach | No
             return Breach(f"it has the value {brief(own)}, but no option has {least}", (), truth)
     elif 0 in reached:
         return Breach("it loses, and so does an option", (reached[0],), 0) if own else None
-    elif game.misere and not count:
+    elif game.misere and is_whole and not options:
         return Breach("it loses, but it has no move, which wins", (), 0) if own else None
     elif is_whole and not own:
         return Breach("it wins, but no option loses", (), 1)
     if not is_whole:
         raise CannotReplay
     return None
+
+
+class _TooSlow(BaseException):
+    """Not an Exception, so that neither the rule nor its wrapper takes it for its own."""
+
+
+def _listed(options: Iterator[Position], size: int) -> tuple[list[Position], bool]:
+    """Some options, and whether those are all.
+
+    At a large position a rule may loop for hours between two yields. Only a trace function can
+    stop that.
+    """
+    found: list[Position] = []
+    deadline, earlier = time.monotonic() + _MOST_SECONDS, sys.gettrace()
+
+    def watch(*_: object) -> Any:
+        if time.monotonic() > deadline:
+            raise _TooSlow
+        return watch
+
+    try:
+        if size > _SMALL_SIZE:
+            sys.settrace(watch)
+        found.extend(itertools.islice(options, _MOST_OPTIONS + 1))
+    except _TooSlow:
+        return found, False
+    finally:
+        if size > _SMALL_SIZE:
+            sys.settrace(earlier)
+    return found, len(found) <= _MOST_OPTIONS
 
 
 def _value_of(claim: Claim, option: Position) -> int | None:

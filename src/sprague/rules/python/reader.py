@@ -39,11 +39,15 @@ def read_rule(
     params: Mapping[str, Any],
     where: Callable[..., Any] | None,
     piles: int | None,
+    as_option: Callable[[Value], Value] = lambda value: value,
 ) -> Description:
-    """The rule on tuples of `piles` piles, or on one heap for None. Raises Unreadable."""
+    """The rule on tuples of `piles` piles, or on one heap for None. Raises Unreadable.
+
+    `as_option` is for a rule that yields something other than options.
+    """
     reader = _Reader()
     try:
-        return reader.describe(rule, dict(params), where, piles)
+        return reader.describe(rule, dict(params), where, piles, as_option)
     except Unreadable as error:
         raise Unreadable(error.reason, error.place or reader.flow.place) from None
     except RecursionError:
@@ -67,7 +71,12 @@ class _Reader(Evaluator):
         self._depth = 0
 
     def describe(
-        self, rule: Value, params: dict[str, Value], where: Value, count: int | None
+        self,
+        rule: Value,
+        params: dict[str, Value],
+        where: Value,
+        count: int | None,
+        as_option: Callable[[Value], Value],
     ) -> Description:
         piles = pile_variables(count or 1)
         position = piles[0] if count is None else Row(piles)
@@ -80,7 +89,8 @@ class _Reader(Evaluator):
                 raise Unreadable(f"an option is not {shape}, as the position is")
             return tuple(map(number, items))
 
-        def emit(option: Value) -> None:
+        def emit(yielded: Value) -> None:
+            option = as_option(yielded)
             pieces = sum_parts(option)
             parts = tuple(map(part_of, (option,) if pieces is None else pieces))
             allowed = all_of(

@@ -1,0 +1,60 @@
+"""The words of a position on the command line."""
+
+import re
+import sys
+
+from sprague.core.game import Game
+from sprague.core.notation import parse_numbers, split_parts
+from sprague.core.numbers import grouping_error, to_ascii
+from sprague.core.positions import Position, Shape
+from sprague.games.loading import load, names_a_game
+
+
+def read_position(game: Game, words: tuple[str, ...]) -> tuple[Game, Position]:
+    """A part that starts with a game's spec is from that game, as are the parts after it."""
+    for word in words:
+        _check_commas(game, to_ascii(word))
+    text = " ".join(words)
+    first, *others = split_parts(text)
+    name = game.name.replace(" ", "_")
+    games, parts = {name: game}, [f"{name} {first}"]
+    for part in others:
+        spec, _, rest = part.partition(" ")
+        if rest and names_a_game(spec):
+            other = load(spec, misere=game.misere, loopy=game.loopy)
+            name, part = spec if other.name in games else other.name.replace(" ", "_"), rest
+            games.setdefault(name, other)
+        parts.append(f"{name} {part}")
+    if len(games) > 1:
+        from sprague.games.mixed import mix
+
+        game, text = mix(**games), " + ".join(parts)
+    else:
+        text = " + ".join(part.partition(" ")[2] for part in parts)
+    told = len(game._ruleset.notes)
+    position = game.parse(text)
+    print_notes(game._ruleset.notes[told:])
+    return game, position
+
+
+def read_shape(words: tuple[str, ...]) -> Shape:
+    """The sides in 8x8 or 8 8; none if there are no words."""
+    text = re.sub("\\s*[xX\u00d7]\\s*", ",", to_ascii(" ".join(words)))
+    return parse_numbers(text, "a side") if words else ()
+
+
+def print_notes(notes: tuple[str, ...]) -> None:
+    for note in notes:
+        print(f"sprague: {note}", file=sys.stderr)
+
+
+def _check_commas(game: Game, word: str) -> None:
+    """Outside a CSV file, 12,345 is more likely one number than two; 100,200 may be either."""
+    if not re.fullmatch(r"[1-9][0-9]{0,2}(,[1-9][0-9]{2})+", word):
+        return
+    groups = word.split(",")
+    if len(groups) == game._ruleset.pile_count:
+        return
+    if len(groups[0]) < 3:
+        raise grouping_error(word)
+    print_notes((f"{word} is taken as {len(groups)} numbers",))

@@ -1,0 +1,1 @@
+"""Classic games on piles that a theorem solves at any size."""

@@ -1,0 +1,27 @@
+"""How long a game lasts."""
+
+import weakref
+
+from sprague.core.game import Game, require_game
+from sprague.core.positions import Position
+from sprague.engines.retrograde import Retrograde
+
+_analyses: weakref.WeakKeyDictionary[Game, Retrograde] = weakref.WeakKeyDictionary()
+
+
+def remoteness(game: Game, position: Position) -> int | None:
+    """The number of moves left if the winner hurries and the loser delays; None for a draw.
+
+    It is even exactly when the mover loses, or under misère play when the mover wins. O(M), where
+    for a sum M counts the moves of the whole sum. Source: Steinhaus (1925), Smith (1966).
+
+    >>> import sprague as sg
+    >>> sg.remoteness(sg.load("wythoff"), (3, 5))
+    4
+    """
+    play = require_game(game)._play
+    if not isinstance(play, Retrograde):
+        if game not in _analyses:
+            _analyses[game] = Retrograde(play.ruleset, misere=play.misere)
+        play = _analyses[game]
+    return play.remoteness(play.ruleset.read_whole(position))

@@ -1,0 +1,131 @@
+"""Misère sums of tame games, which need no search of the sum.
+
+Pair a position's normal and misère Grundy values. Positions of Nim have the pairs (0, 1) and
+(1, 0), called fickle, and (k, k). A game is tame if all that it can reach have such pairs. A sum
+of tame games is tame, and is fickle exactly when every part is. So it loses when the XOR of the
+normal values is 1, if every part is fickle, and otherwise when the XOR is 0. Source: Conway, On
+Numbers and Games, chapter 12; Gurvich and Ho, "On tame, pet, domestic, and miserable impartial
+games" (2018).
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sprague.core.answers import Basis, Grounds, Outcome
+from sprague.core.engine import Engine
+from sprague.core.normal_play import xor_sentence
+from sprague.core.play import Play, Step
+from sprague.core.positions import IntArray, Position, Shape, parts_of
+from sprague.core.ruleset import Ruleset
+from sprague.engines.genus import mex
+from sprague.engines.misere_search import MisereSearch
+from sprague.engines.search import depth_first
+from sprague.engines.search_budget import SearchBudget
+from sprague.engines.sum_states import State
+
+
+class _Tame(NamedTuple):
+    value: int
+    is_fickle: bool
+
+
+def _sum_of(parts: Iterable[_Tame | None]) -> _Tame | None:
+    value, is_fickle = 0, True
+    for part in parts:
+        if part is None:
+            return None
+        value, is_fickle = value ^ part.value, is_fickle and part.is_fickle
+    return _Tame(value, is_fickle)
+
+
+def _reason(why_tame: str, values: list[int], is_fickle: bool) -> str:
+    kind = "Each is fickle, like a heap of 0 or 1" if is_fickle else "Not all are fickle"
+    said = xor_sentence("The parts", values) if len(values) > 1 else f"The value is {values[0]}."
+    return f"{why_tame} {kind}, so the XOR {int(is_fickle)} loses. {said}"
+
+
+class TameMisere(MisereSearch):
+    def __init__(self, ruleset: Ruleset) -> None:
+        super().__init__(ruleset)
+        # By a part's state; None for a wild one.
+        self._kinds: dict[State, _Tame | None] = {}
+
+    def explain(self) -> str:
+        return f"{super().explain()} A sum of tame games goes by their values instead."
+
+    def _shortcut(self, state: State) -> bool | None:
+        total = _sum_of(map(self._kind, state)) if len(state) > 1 else None
+        return total and total.value != total.is_fickle
+
+    def grounds(self, position: Position) -> Grounds:
+        state = self._states.state(position)
+        if self._shortcut(state) is None:
+            return super().grounds(position)
+        kinds = [_sum_of(map(self._kind, self._states.state(p))) for p in parts_of(position)]
+        values, total = [kind.value for kind in kinds if kind], _sum_of(kinds)
+        reason = _reason("Every part is tame.", values, bool(total and total.is_fickle))
+        return Grounds(Basis.COMPUTED, reason)
+
+    def _kind(self, number: int) -> _Tame | None:
+        if (part := (number,)) not in self._kinds:
+            states = self._states
+            budget = SearchBudget(self.ruleset, states.position(part), self._kinds, states.met)
+            depth_first(part, self._classify, self._kinds, budget, states.position)
+        return self._kinds[part]
+
+    def _classify(self, part: State) -> Iterator[State]:
+        kinds, options = self._kinds, set()
+        for successor in self._states.successors(part):
+            yield from ((number,) for number in successor)
+            if (option := _sum_of(kinds[(number,)] for number in successor)) is None:
+                kinds[part] = None
+                return
+            options.add(option)
+        value = mex(option.value for option in options)
+        misere = mex(option.value ^ option.is_fickle for option in options)
+        is_tame = value == misere or value + misere == 1
+        kinds[part] = _Tame(value, value != misere) if is_tame else None
+
+
+class MisereSubtraction(Play):
+    """In a subtraction game a heap is fickle exactly when its value is 0 or 1.
+
+    So sums play as in misère Nim, on the normal values. Source: Ferguson, "On sums of graph games
+    with last player losing" (1974).
+    """
+
+    misere = True
+
+    def __init__(self, normal: Engine) -> None:
+        super().__init__(normal.ruleset)
+        self.normal = normal
+
+    def explain(self) -> str:
+        return (
+            f"Ferguson's theorem: heaps act as Nim heaps of their values. {self.normal.explain()}"
+        )
+
+    def _values(self, position: Position) -> list[int]:
+        return list(map(self.normal.value, parts_of(position)))
+
+    def outcome(self, position: Position) -> Outcome:
+        is_fickle = max(self._values(position), default=0) < 2
+        return Outcome.P if self.normal.whole_value(position) == is_fickle else Outcome.N
+
+    def grounds(self, position: Position) -> Grounds:
+        values = self._values(position) or [0]
+        why = "By Ferguson's theorem, the heaps of a subtraction game are tame."
+        return Grounds(Basis.PROVED, _reason(why, values, max(values) < 2))
+
+    def losing(self, shape: Shape) -> IntArray:
+        import numpy as np
+
+        return np.argwhere(self.normal.table(shape) == 1)
+
+    def winning_steps(self, position: Position) -> Iterator[Step]:
+        values, total = self._values(position), self.normal.whole_value(position)
+        large = sum(value > 1 for value in values)
+        for index, (heap, value) in enumerate(zip(parts_of(position), values, strict=True)):
+            wanted = total ^ value ^ (large == (value > 1))
+            if wanted != value:
+                yield from ((index, option) for option in self.normal.options_worth(heap, wanted))

@@ -1,0 +1,1 @@
+"""Games on graphs, and the files that graphs come in."""

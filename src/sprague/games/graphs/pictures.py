@@ -1,0 +1,67 @@
+"""Positions that are whole graphs."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from sprague.core.errors import InputError
+from sprague.core.notation import is_literal, parse_literal
+from sprague.core.numbers import quoted
+from sprague.core.positions import Position, Shape
+from sprague.core.ruleset import Ruleset
+from sprague.games.graphs.edges import vertex_named
+from sprague.games.graphs.files import read_graph
+from sprague.games.graphs.tokens import vertex_text
+
+# Edges as pairs, and each vertex without one in a tuple of its own.
+Picture: TypeAlias = tuple[tuple[Position, ...], ...]
+
+
+class Pictures(Ruleset):
+    """A position is a tuple of edges, whose direction does not count."""
+
+    def read(self, part: Position) -> Picture:
+        return tuple(read_graph(part).rows())
+
+    def parse_part(self, text: str) -> Position:
+        if is_literal(text):
+            return parse_literal(text)
+        if os.path.exists(text) or re.search(r"/|\.[a-zA-Z]{2,8}$", text):
+            graph = read_graph(text)
+            self.notes += graph.notes
+            return tuple(graph.rows())
+        rows: list[tuple[Position, ...]] = []
+        for word in re.split(r"[\s,]+", text):
+            if not all(path := re.split("-+>?", word)):
+                raise InputError(
+                    f"write edges as 0-1 1-2, or as the path 0-1-2, not {quoted(word)}"
+                )
+            names = list(map(vertex_named, path))
+            rows += list(itertools.pairwise(names)) or [(names[0],)]
+        return rows
+
+    def part_text(self, part: Picture) -> str:
+        return " ".join("-".join(map(vertex_text, row)) for row in part) or "()"
+
+    def check_shape(self, shape: Shape) -> None:
+        raise InputError(f"the positions of {self.name} are graphs, so it has no table")
+
+    def piles_of(self, part: Position) -> None:
+        return None
+
+    def takes(self, form: int | None) -> bool:
+        return False
+
+
+class Cut(tuple[tuple[Position, ...], ...]):
+    """An option that knows its move, as different moves can leave the same."""
+
+    taken: tuple[Position, ...]
+
+    @classmethod
+    def of(cls, rows: Iterator[tuple[Position, ...]], taken: tuple[Position, ...]) -> "Cut":
+        option = cls(rows)
+        option.taken = taken
+        return option

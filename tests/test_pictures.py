@@ -1,0 +1,79 @@
+import networkx as nx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import assert_agrees, example, plain
+
+import sprague as sg
+
+trees = st.recursive(st.just(()), lambda tree: st.lists(tree, max_size=3).map(tuple), max_leaves=6)
+
+
+def edge_lists(vertices, most):
+    return st.lists(st.tuples(*[st.integers(0, vertices - 1)] * 2), max_size=most).map(tuple)
+
+
+@st.composite
+def bushes(draw):
+    edges = [(draw(st.integers(0, v - 1)), v) for v in range(1, draw(st.integers(1, 7)))]
+    return tuple(draw(st.permutations([*edges, *draw(edge_lists(len(edges) + 1, 4))])))
+
+
+@given(bushes(), st.integers(0, 5))
+def test_hackenbush_agrees_with_the_search(edges, stalk):
+    game = sg.load("hackenbush")
+    assert_agrees(game, plain(game), sg.Sum(edges, tuple((n, n + 1) for n in range(stalk))))
+
+
+def test_the_ground_can_be_named_and_must_be_reached():
+    assert sg.load("hackenbush:a,b").grundy([("a", "c"), ("c", "b"), ("c", "d")]) == 1
+    with pytest.raises(sg.InputError, match="hackenbush:1"):
+        sg.load("hackenbush").grundy([(1, 2)])
+
+
+def test_trees_a_hundred_thousand_deep():
+    move = next(sg.load("hackenbush").winning_moves(nx.path_graph(10**5 + 1)))
+    assert (move.to, str(move)) == ((), "cut the edge 0-1, and 99,999 more fall")
+    tree = ()
+    for _ in range(10**5):
+        tree = (tree,)
+    game, position = sg.load("tree-pruning"), sg.Sum(tree, tree[0])
+    assert (game.grundy(tree), game.count_winning_moves(position)) == (10**5, 1)
+    assert "(99,981 more)" in str(next(game.winning_moves(position)))
+
+
+@given(trees, trees)
+def test_tree_pruning_agrees_with_the_search(tree, other):
+    game = sg.load("tree-pruning")
+    assert_agrees(game, plain(game), sg.Sum(tree, other))
+    assert game.grundy(tree) == example("shapes.py:tree_pruning").grundy(tree)
+
+
+def test_project_euler_400_on_small_trees():
+    fibonacci = [None, (), ((),)]
+    while len(fibonacci) <= 10:
+        fibonacci.append((fibonacci[-1], fibonacci[-2]))
+    assert [sg.load("tree-pruning").count_winning_moves(fibonacci[k]) for k in (5, 10)] == [1, 17]
+
+
+@pytest.mark.parametrize("name", ["node-kayles", "arc-kayles"])
+@given(st.lists(edge_lists(8, 11), min_size=1, max_size=2))
+def test_kayles_on_graphs_agrees_with_the_search(name, graphs):
+    game = sg.load(name)
+    assert_agrees(game, plain(game), sg.Sum(*graphs))
+
+
+def test_kayles_on_paths_cycles_and_the_petersen_graph():
+    node, arc = sg.load("node-kayles"), sg.load("arc-kayles")
+    assert node.grundy(nx.path_graph(500)) == sg.load("dawsons-chess").grundy(500)
+    assert arc.grundy(nx.path_graph(500)) == sg.load("dawsons-kayles").grundy(500)
+    for graph in (nx.cycle_graph(3), nx.cycle_graph(7), nx.petersen_graph()):
+        assert (node.grundy(graph), arc.grundy(graph)) == (
+            plain(node).grundy(graph),
+            plain(arc).grundy(graph),
+        )
+
+
+def test_a_picture_from_a_file(sprague, tmp_path):
+    (tmp_path / "tree.dot").write_text("graph { ground -- a -- {b c d} }")
+    assert "Grundy value: 2" in sprague("solve", "hackenbush", tmp_path / "tree.dot").out
