@@ -11,7 +11,7 @@ namespace {
 
 using Vertex = std::int32_t;
 using Vertices = std::vector<Vertex>;
-constexpr std::int32_t kNone = -1;
+constexpr std::int32_t kNone = -1, kBlocks = 128;
 
 // For each vertex of a batch, the other ends of its edges.
 struct Lists {
@@ -27,17 +27,43 @@ struct Lists {
   Span operator[](Vertex index) const { return {items.data() + starts[index], items.data() + starts[index + 1]}; }
   Vertex size() const { return Vertex(starts.size() - 1); }
 
+  // Fetches the lists that a walk along the queue will soon read.
+  void look_ahead(const Vertices& queue, std::size_t head, Vertex offset = 0) const {
+    if (head + 16 >= queue.size()) return;
+    prefetch(&starts[offset + queue[head + 16]]);
+    prefetch(items.data() + starts[offset + queue[head + 8]]);
+  }
+
   // Appends `count` lists. each_edge(visit) calls visit(index, item), with indices from 0.
   template <class EachEdge>
   void append(Vertex count, EachEdge each_edge) {
-    std::vector<std::uint32_t> next(count);
-    each_edge([&](Vertex index, Vertex) { ++next[index]; });
-    for (auto& place : next) {
-      const std::uint32_t start = starts.back();
-      starts.push_back(start + std::exchange(place, start));
+    // Writing each edge straight to its list would miss the cache each time. So edges first go
+    // to the stretch of their block of lists, with their index in the block kept beside them.
+    int shift = 0;
+    while (shift < 16 && count >> shift > kBlocks) ++shift;
+    const std::size_t base = items.size();
+    std::vector<std::uint32_t> ends((count >> shift) + 1);
+    each_edge([&](Vertex index, Vertex) { ++ends[index >> shift]; });
+    std::uint32_t edges = 0;
+    for (auto& end : ends) edges += std::exchange(end, edges);
+    items.resize(base + edges);
+    std::vector<std::uint16_t> indices(edges);
+    each_edge([&](Vertex index, Vertex item) {
+      const std::uint32_t place = ends[index >> shift]++;
+      items[base + place] = item, indices[place] = std::uint16_t(index & ((1 << shift) - 1));
+    });
+    Vertices unsorted;
+    std::vector<std::uint32_t> next;
+    for (std::size_t block = 0, first = 0; block < ends.size(); first = ends[block++]) {
+      next.assign(std::min<Int>(1 << shift, count - Int(block << shift)), 0);
+      for (std::size_t i = first; i < ends[block]; ++i) ++next[indices[i]];
+      for (auto& place : next) {
+        const std::uint32_t start = starts.back();
+        starts.push_back(start + std::exchange(place, start));
+      }
+      unsorted.assign(items.begin() + base + first, items.begin() + base + ends[block]);
+      for (std::size_t i = first; i < ends[block]; ++i) items[next[indices[i]]++] = unsorted[i - first];
     }
-    items.resize(starts.back());
-    each_edge([&](Vertex index, Vertex item) { items[next[index]++] = item; });
   }
 };
 
@@ -88,6 +114,7 @@ class Graph {
         continue;
       }
       if (head % 4096 == 0) pulse(double(head) / count);
+      parents.look_ahead(queue, head);
       const Vertex v = queue[head++];
       for (Vertex u : parents[v]) meet(u, found[v]);
     }
@@ -153,6 +180,7 @@ class Graph {
     }
     for (std::size_t head = 0; head < queue.size(); ++head) {
       if (head % 4096 == 0) pulse(double(head) / count);
+      parents.look_ahead(queue, head), moves_.look_ahead(queue, head, first);
       settle(queue[head]);
       for (Vertex u : parents[queue[head]])
         if (!--open[u]) queue.push_back(u);
@@ -172,13 +200,14 @@ class Graph {
   // a value is covered, unless it is covered itself.
   void label_by_rounds(Vertex first, Vertices candidates, Pulse& pulse) {
     const Lists& parents = parents_from(first);
-    std::vector<std::pair<std::int32_t, Vertex>> exits;
+    // For each value, the candidates that have an option of it from before the rounds.
+    std::vector<Vertices> exits;
     Vertices unvalued(parents.size()), covered_in(parents.size(), kNone), open(parents.size()), queue;
     for (Vertex u : candidates)
-      for (Vertex v : moves_[first + u])
-        values[v] == kNone ? void(++unvalued[u]) : void(exits.emplace_back(values[v], u));
-    std::sort(exits.begin(), exits.end());
-    auto exit = exits.begin();
+      for (Vertex v : moves_[first + u]) {
+        if (values[v] >= std::int32_t(exits.size())) exits.resize(values[v] + 1);
+        values[v] == kNone ? void(++unvalued[u]) : exits[values[v]].push_back(u);
+      }
     for (std::int32_t k = 0; !candidates.empty(); ++k) {
       // Only candidates have a positive count.
       for (Vertex u : candidates) {
@@ -195,10 +224,11 @@ class Graph {
         label(first + u, k);
         for (Vertex parent : parents[u]) --unvalued[parent], cover(parent);
       };
-      for (; exit != exits.end() && exit->first == k; ++exit) cover(exit->second);
+      if (std::size_t(k) < exits.size()) std::for_each(exits[k].begin(), exits[k].end(), cover);
       for (Vertex u : candidates) count_down(u);
       for (std::size_t head = 0; head < queue.size(); ++head) {
         if (head % 4096 == 0) pulse(double(next_rank_) / moves_.size());
+        parents.look_ahead(queue, head);
         for (Vertex u : parents[queue[head]]) count_down(u);
       }
       Vertices kept;

@@ -163,8 +163,8 @@ def test_project_euler_459(side, count):
 def test_a_move_may_turn_more_coins_than_can_be_listed(sprague):
     result = json.loads(sprague("solve", "ruler", "2^70", "+", "2^20", "--json").out)
     assert result["winning_move"]["to"]["sum"][0] == {
-        "runs": [[2**21, 2**70 - 1]],
-        "count": 2**70 - 2**21,
+        "runs": [[2**70 - 2**21 + 1, 2**70 - 1]],
+        "count": 2**21 - 1,
     }
     game = sg.load("tartan:ruler,ruler")
     move = next(game.winning_moves({(2**40, 2**40)}))

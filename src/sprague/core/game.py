@@ -128,7 +128,8 @@ class Game:
         """
         position = self._ruleset.read_whole(position)
         outcome = self._play.outcome(position)
-        move = next(self.winning_moves(position), None) if outcome is Outcome.N else None
+        step = next(self._play.winning_steps(position), None) if outcome is Outcome.N else None
+        move = step and self._move(position, step)
         grundy = self._play.cheap_grundy(position)
         return Solution(position, outcome, grundy, move, self._play.grounds(position))
 

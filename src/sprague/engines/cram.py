@@ -30,8 +30,8 @@ from sprague.engines.graph_kayles import KaylesSearch
 
 FREE, COVERED, ROW_END = ".", "#", "/"
 _NATIVE_CELLS = 64
-# Each two cells more take about three times as long, and 42 take a quarter of a minute.
-_MOST_CELLS_UNASKED = 54
+# Free 2x2 squares measure a part's difficulty: 5x8 has 28, and 6x7, which takes minutes, 30.
+_MOST_SQUARES_UNASKED = 33
 _CHEAP_CELLS = 42
 
 _Cells: TypeAlias = frozenset[tuple[int, int]]
@@ -161,10 +161,7 @@ class Cram(Engine):
         if height == 1:
             return self._path_value(width) == value
         squares = sum({(r + 1, c), (r, c + 1), (r + 1, c + 1)} <= piece for r, c in piece)
-        if (
-            2 * squares + len(piece) > 2.4 * _MOST_CELLS_UNASKED
-            and current_limits().seconds is None
-        ):
+        if squares > _MOST_SQUARES_UNASKED and current_limits().seconds is None:
             raise LimitError(
                 f"the search of a Cram board with {len(piece):,} connected cells would take hours "
                 "or more. To try anyway, set a time limit with --seconds or sg.limits(seconds=...)"
