@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 from itertools import combinations
 
@@ -155,7 +156,7 @@ def test_every_listed_game_solves_its_example(sprague):
     entries = json.loads(sprague("games", "--json").out)
     assert {"array", "nim", "number", "wythoff"} <= {entry["name"] for entry in entries}
     for entry in entries:
-        assert "The player to move" in sprague("solve", *entry["example"].split()).out
+        assert "The player to move" in sprague("solve", *shlex.split(entry["example"])).out
 
 
 def test_a_closed_pipe_is_quiet():

@@ -51,7 +51,7 @@ class FewCoins(Line):
     def _extend(self, last: int) -> None:
         import numpy as np
 
-        what, rows = f"the values of {brief(last)} places", self._others + 1
+        what, rows = f"evaluating {brief(last)} places", self._others + 1
         # Sets of half as many coins all have different XORs.
         half, least_size = self._others // 2, 1
         for index in range(half):

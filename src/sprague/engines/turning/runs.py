@@ -43,7 +43,7 @@ class FixedRuns(Line):
             return True
         if place < _FEW_PLACES or not self._is_suited:
             return False
-        last, what = max(place, known + known // 2), f"the values of {brief(place)} places"
+        last, what = max(place, known + known // 2), f"evaluating {brief(place)} places"
         if (lengths := self._lengths_up_to(_FEW_PLACES)) is not None:
             require_memory(last * _BYTES_PER_PLACE, what)
             if last > _MOST_PLACES:

@@ -1,6 +1,6 @@
 """Graphviz's DOT language, as far as it says which vertices and edges there are.
 
-pydot reads under a thousand edges a second, and leaves an edge between subgraphs unexpanded.
+pydot reads about a thousand edges a second, and leaves an edge between subgraphs unexpanded.
 """
 
 import itertools
