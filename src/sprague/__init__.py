@@ -10,6 +10,7 @@ The names in ``__all__`` are the public interface; every submodule is private.
 from typing import TYPE_CHECKING
 
 from sprague.core.answers import Basis, Move, Outcome, SmithValue, Solution
+from sprague.core.display import Displayed as _Displayed
 from sprague.core.errors import CycleError, InputError, LimitError, RuleError, SpragueError
 from sprague.core.game import Game
 from sprague.core.limits import limits
@@ -23,6 +24,7 @@ _HOMES = {
     "load_law": "sprague.laws.saved",
     "period": "sprague.laws.periods",
     "Period": "sprague.laws.periods",
+    "plot": "sprague.show.plots.plot",
     "game": "sprague.games.from_rule",
     "load": "sprague.games.loading",
     "Proof": "sprague.laws.proving.proof",
@@ -57,6 +59,7 @@ if TYPE_CHECKING:
     from sprague.laws.proving.proof import Proof
     from sprague.laws.proving.prove import prove
     from sprague.laws.saved import load_law
+    from sprague.show.plots.plot import plot
 else:
 
     def __getattr__(name: str) -> object:
@@ -68,6 +71,14 @@ else:
     def __dir__() -> list[str]:
         return sorted({*globals(), *_HOMES})
 
+
+def _html_of(thing: object) -> str | None:
+    from sprague.show.notebook import html_of
+
+    return html_of(thing)
+
+
+_Displayed._html_of = _html_of
 
 __version__ = "0.1.0"
 
@@ -102,6 +113,7 @@ __all__ = [
     "mix",
     "nim_product",
     "period",
+    "plot",
     "prove",
     "remoteness",
     "tartan",

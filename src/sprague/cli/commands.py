@@ -8,7 +8,10 @@ from sprague import __version__
 from sprague.cli import BAD_INPUT
 from sprague.core.errors import suggestion
 
-_NAMES = ["solve", "table", "count", "period", "discover", "prove", "games", "judge"]
+_NAMES = [
+    *("solve", "table", "count", "period", "discover", "prove"),
+    *("plot", "play", "check", "survey", "games", "judge", "completion"),
+]
 
 
 class _LazyGroup(click.Group):

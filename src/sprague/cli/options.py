@@ -11,11 +11,11 @@ import click
 
 from sprague.cli.positions import print_notes
 from sprague.cli.progress import showing_progress
-from sprague.core.errors import InputError, located, suggestion
+from sprague.core.errors import located, suggestion
 from sprague.core.limits import limits
-from sprague.core.notation import is_literal, parse_literal
-from sprague.core.numbers import parse_number, quoted
-from sprague.games.loading import load
+from sprague.core.numbers import parse_number
+from sprague.core.positions import whole_number
+from sprague.games.loading import load, read_param
 
 Command: TypeAlias = Callable[..., Any]
 
@@ -96,23 +96,9 @@ def _reject_unknown_options(words: Iterable[str]) -> None:
             raise click.UsageError(f"No such option: {word}.{suggestion(word, known)}", context)
 
 
-def read_param(text: str) -> tuple[str, Any]:
-    name, equals, value = text.partition("=")
-    if not (equals and name.isidentifier()) or name in (
-        "misere",
-        "loopy",
-        "where",
-        "canonical",
-        "rule",
-        "spec",
-    ):
-        raise InputError(f"--param takes NAME=VALUE for the rule, as in k=3, not {quoted(text)}")
-    with located(f"--param {name}"):
-        if is_literal(value) or value in ("True", "False", "None"):
-            return name, parse_literal(value)
-        if "," in value:
-            return name, tuple(parse_number(word) for word in value.rstrip(",").split(","))
-        return name, value if value.isidentifier() else parse_number(value)
+def read_count(option: str, text: str) -> int:
+    with located(option):
+        return whole_number(parse_number(text), "it")
 
 
 def print_json(value: Any, out: TextIO) -> None:

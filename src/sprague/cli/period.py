@@ -41,8 +41,7 @@ def period(game: Game, limit: str | None, as_json: bool, out: TextIO) -> int:
     elif found is None:
         print(f"{game.name}: the heaps below {most:,} prove no period.", file=out)
     else:
-        saltus = f" and saltus {found.saltus}" * (found.saltus != 0)
-        print(f"{game.name}: period {found.period}{saltus} from heap {found.preperiod}.", file=out)
+        print(f"{game.name}: {found}.", file=out)
         doubt = f"Conjectured, not proved: it fits the heaps below {most:,}."
         print(f"Proved by {found.theorem}." if is_proved else doubt, file=out)
     return 0 if is_proved else NO_ANSWER

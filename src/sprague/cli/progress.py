@@ -39,6 +39,12 @@ class _ProgressLine(io.TextIOBase):
         self.clear()
         return self._results.write(text)
 
+    def flush(self) -> None:
+        self._results.flush()
+
+    def isatty(self) -> bool:
+        return self._results.isatty()
+
     def _show(self, line: str) -> None:
         sys.stderr.write(f"\r{line.ljust(self._shown)}\r")
         sys.stderr.flush()

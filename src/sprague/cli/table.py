@@ -1,9 +1,10 @@
 """sprague table"""
 
 import contextlib
+import functools
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import BinaryIO, TextIO
 
 import click
@@ -19,7 +20,9 @@ from sprague.cli.options import (
 from sprague.cli.positions import read_shape
 from sprague.core.game import Game
 from sprague.core.positions import IntArray, Shape
+from sprague.show.terminal import Screen
 
+_Writer = Callable[[IntArray], Iterator[str]]
 _FORMATS = ("text", "csv", "json", "npy", "bfile")
 _BY_EXTENSION = {".csv": "csv", ".json": "json", ".npy": "npy", ".b": "bfile", ".txt": "text"}
 
@@ -58,7 +61,7 @@ def table(
     """
     from sprague.core.output_file import replacing
 
-    if not words and not hasattr(game._ruleset, "edges"):
+    if not words and game._ruleset.vertices is None:
         raise click.UsageError("Missing argument 'SHAPE'.")
     shape = read_shape(words)
     path = None if path == "-" else path
@@ -70,11 +73,12 @@ def table(
     # The file is opened first, so that a bad path does not cost the computation.
     with contextlib.nullcontext() if path is None else replacing(path) as file:
         if file is None:
-            out.writelines(_pieces(game, shape, losing, form))
+            out.writelines(_pieces(game, shape, losing, form, Screen.of(out)))
         elif form == "npy" and shape:
             _save_npy(file, game.losing(shape) if losing else game.table(shape))
         else:
-            file.writelines(piece.encode() for piece in _pieces(game, shape, losing, form))
+            pieces = _pieces(game, shape, losing, form, Screen())
+            file.writelines(piece.encode() for piece in pieces)
     if as_json and path is not None:
         print_json({"game": game.name, "shape": shape, "output": path, "format": form}, out)
 
@@ -95,7 +99,7 @@ def _save_npy(file: BinaryIO, array: IntArray) -> None:
     np.save(file, array, allow_pickle=False)
 
 
-def _pieces(game: Game, shape: Shape, losing: bool, form: str) -> Iterable[str]:
+def _pieces(game: Game, shape: Shape, losing: bool, form: str, screen: Screen) -> Iterable[str]:
     from sprague.show import tables
 
     if not shape:
@@ -106,9 +110,22 @@ def _pieces(game: Game, shape: Shape, losing: bool, form: str) -> Iterable[str]:
     if form == "json":
         header = {"game": game.name, "shape": shape}
         return tables.array_json(header, "losing" if losing else "values", array)
-    of_values, of_positions = {
-        "text": (tables.table_text, tables.positions_text),
+    writers: dict[str, tuple[_Writer, _Writer]] = {
+        "text": (functools.partial(_grid, game, screen), tables.positions_text),
         "csv": (tables.table_csv, tables.positions_csv),
         "bfile": (tables.table_b_file, tables.positions_b_file),
-    }[form]
+    }
+    of_values, of_positions = writers[form]
     return (f"{line}\n" for line in (of_positions(array) if losing else of_values(array)))
+
+
+def _grid(game: Game, screen: Screen, table: IntArray) -> Iterator[str]:
+    from sprague.show.grids import table_text
+    from sprague.show.patterns import period_in, period_sentence
+
+    period = period_in(game, table) if table.ndim == 1 else None
+    yield from table_text(table, screen, period.period if period else None)
+    if period and screen.columns:
+        import textwrap
+
+        yield from textwrap.wrap(f"The values have {period_sentence(period)}.", screen.columns)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from sprague.core.display import Displayed
 from sprague.core.positions import Position, source_text
 
 
@@ -123,7 +124,7 @@ class Grounds(NamedTuple):
     is_general: bool = False
 
 
-class Solution:
+class Solution(Displayed):
     """All that `Game.solve` says about one position.
 
     ``grundy`` is None where the value is undefined or much dearer than the outcome.

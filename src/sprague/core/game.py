@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sprague.core.answers import Move, Outcome, SmithValue, Solution, Wording
+from sprague.core.display import Displayed
 from sprague.core.errors import InputError
 from sprague.core.play import Play, Step, steps
 from sprague.core.positions import (
@@ -16,7 +17,7 @@ from sprague.core.positions import (
 )
 
 
-class Game:
+class Game(Displayed):
     """An impartial game. Get one from `sprague.game` or `sprague.load`.
 
     Every method that takes a position also takes a `Sum`. A game remembers what it has

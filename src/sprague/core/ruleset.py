@@ -1,7 +1,7 @@
 """A game's positions and moves, with no word on who wins."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from sprague.core.answers import Wording
 from sprague.core.digits import decimal
@@ -30,6 +30,8 @@ class Ruleset(ABC):
     has_canonical_forms = False
     # What a reader of its file should be told, though it is no error.
     notes: tuple[str, ...] = ()
+    # Every part, if the game is played on a given graph.
+    vertices: Sequence[Position] | None = None
 
     @property
     def takes_heaps(self) -> bool:

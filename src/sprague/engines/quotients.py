@@ -48,26 +48,26 @@ _RANGES_PER_BATCH = 4096
 class Quotients(Engine):
     def __init__(self, ruleset: Ruleset, length: int) -> None:
         super().__init__(ruleset)
-        self._length = length
+        self.length = length
 
     @cached_property
     def _values(self) -> QuotientValues:
-        what = f"the array game on {brief(self._length)} cells"
-        require_memory(_BYTES_PER_ROOT * math.isqrt(self._length), what)
-        return QuotientValues(self._length, thread_count(), Pulse(what))
+        what = f"the array game on {brief(self.length)} cells"
+        require_memory(_BYTES_PER_ROOT * math.isqrt(self.length), what)
+        return QuotientValues(self.length, thread_count(), Pulse(what))
 
     def explain(self) -> str:
         return "Quotients: white cells are independent, and cell x has a value set by n // x."
 
     def cell_value(self, cell: int) -> int:
-        return self._values.value(self._length // cell)
+        return self._values.value(self.length // cell)
 
     def value(self, part: Cells) -> int:
         total = 0
         for cell in part.start if isinstance(part, WhiteCells) else part:
             total ^= self.cell_value(cell)
         for x, k in part.flips if isinstance(part, WhiteCells) else ():
-            total ^= self.cell_value(x) ^ self._values.prefix(self._length // x, k)
+            total ^= self.cell_value(x) ^ self._values.prefix(self.length // x, k)
         return total
 
     def grounds(self, part: Cells) -> Grounds:
@@ -87,7 +87,7 @@ class Quotients(Engine):
         change = self.value(part) ^ value
         for cell in ascending(part):
             target, after = change ^ self.cell_value(cell), 0
-            quotient = self._length // cell
+            quotient = self.length // cell
             while ranges := self._values.lengths(quotient, target, after, _RANGES_PER_BATCH):
                 for first, last in ranges:
                     yield from (flip(part, cell, k) for k in range(first, last + 1, 2))
@@ -99,7 +99,7 @@ class Quotients(Engine):
         for cell, alike in self._cells_by_quotient(part):
             pulse()
             target = change ^ self.cell_value(cell)
-            total += alike * self._values.count_lengths(self._length // cell, target)
+            total += alike * self._values.count_lengths(self.length // cell, target)
         return total
 
     def table(self, shape: Shape) -> IntArray:
@@ -123,17 +123,17 @@ class Quotients(Engine):
         """The first and last cell of each stretch up to `end` with one quotient."""
         first = 1
         while first <= end:
-            last = min(end, self._length // (self._length // first))
+            last = min(end, self.length // (self.length // first))
             yield first, last
             first = last + 1
 
     def _cells_by_quotient(self, part: Cells) -> Iterator[tuple[int, int]]:
         """A cell, and how many white cells with its quotient it stands for."""
-        if not isinstance(part, WhiteCells) or len(part) ** 2 < self._length:
+        if not isinstance(part, WhiteCells) or len(part) ** 2 < self.length:
             yield from ((cell, 1) for cell in part)
             return
         counted = 0
-        for first, last in self._blocks(self._length):
+        for first, last in self._blocks(self.length):
             if alike := part.count_up_to(last) - counted:
                 counted += alike
                 yield first, alike

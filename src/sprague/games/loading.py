@@ -6,11 +6,13 @@ from typing import Any
 
 from sprague.core.errors import InputError, located, suggestion
 from sprague.core.game import Game
-from sprague.core.numbers import quoted, to_ascii
+from sprague.core.notation import is_literal, parse_literal
+from sprague.core.numbers import parse_number, quoted, to_ascii
 from sprague.core.positions import short_text
 from sprague.games.catalogue import CATALOGUE
 from sprague.rules.code_notation import looks_like_code
 
+_NO_PARAMETERS = ("misere", "loopy", "where", "canonical", "rule", "spec")
 _GRAPH_FILES = (".dot", ".gv", ".graphml", ".edges", ".edgelist", ".csv", ".tsv", ".txt")
 
 
@@ -30,10 +32,10 @@ def load(
     if not isinstance(spec, str | os.PathLike):
         raise InputError(f"a game's spec is text such as 'nim', not {short_text(spec)}")
     text = os.fspath(spec)
-    if found := re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE):
+    if rule := split_rule_spec(text):
         from sprague.games.rule_file import load_rule_file
 
-        return load_rule_file(found[1], found[2] or None, misere, loopy, params)
+        return load_rule_file(*rule, misere, loopy, params)
     if params:
         raise InputError(f"only a rule file has parameters, and {', '.join(params)} was given")
     if text.lower().endswith(".pddl"):
@@ -61,6 +63,24 @@ def load(
         raise InputError(f"write the game as {entry.spec}, as in `sprague solve {entry.example}`")
     with located(entry.spec):
         return entry.make(argument, misere)
+
+
+def split_rule_spec(text: str) -> tuple[str, str | None] | None:
+    """The path and the name, if the spec is that of a rule file."""
+    found = re.fullmatch(r"(.+\.py)(?::(.*))?", text, re.IGNORECASE)
+    return (found[1], found[2] or None) if found else None
+
+
+def read_param(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not (equals and name.isidentifier()) or name in _NO_PARAMETERS:
+        raise InputError(f"--param takes NAME=VALUE for the rule, as in k=3, not {quoted(text)}")
+    with located(f"--param {name}"):
+        if is_literal(value) or value in ("True", "False", "None"):
+            return name, parse_literal(value)
+        if "," in value:
+            return name, tuple(parse_number(word) for word in value.rstrip(",").split(","))
+        return name, value if value.isidentifier() else parse_number(value)
 
 
 def names_a_game(word: str) -> bool:

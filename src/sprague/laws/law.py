@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 
 from sprague.core.answers import Basis, Grounds, Move, Outcome, Solution
+from sprague.core.display import Displayed
 from sprague.core.errors import InputError
 from sprague.core.game import Game
 from sprague.core.normal_play import NormalPlay
@@ -18,7 +19,7 @@ from sprague.laws.proving.prover import Prover
 _LONGEST_QUOTED = 300
 
 
-class Law:
+class Law(Displayed):
     """A formula for a game's Grundy values or for its losing positions. `discover` makes one.
 
     It answers at any size, in time polynomial in the number of digits. ``str(law)`` is the

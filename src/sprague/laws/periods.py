@@ -38,6 +38,10 @@ class Period:
     theorem: str | None = None
     basis: Basis = Basis.PROVED
 
+    def __str__(self) -> str:
+        saltus = f" and saltus {self.saltus}" * (self.saltus != 0)
+        return f"period {self.period}{saltus} from heap {self.preperiod}"
+
 
 def period(
     game: Game, limit: int | None = None, *, checkpoint: str | os.PathLike[str] | None = None
@@ -104,12 +108,12 @@ def seek_period(game: Game, limit: int | None) -> tuple[Period | None, int]:
             if is_octal:  # a finite octal game has no saltus, and a guess would add nothing
                 break
         table = game.table(count)
-        earlier, guess = guess, _apparent(table) if count <= _MOST_HEAPS_FOR_A_GUESS else None
+        earlier, guess = guess, apparent(table) if count <= _MOST_HEAPS_FOR_A_GUESS else None
         is_for_a_window = (
             heaps is not None and has_window(heaps.code) and not (guess and guess.saltus)
         )
         if guess and guess != earlier and not is_for_a_window:
-            verdict = _proved(game, table, guess)
+            verdict = proved_by_the_prover(game, table, guess)
             if verdict:
                 return Period(guess.preperiod, guess.period, guess.saltus, "the prover"), limit
             refuted |= {guess} if verdict is False else set()
@@ -117,7 +121,7 @@ def seek_period(game: Game, limit: int | None) -> tuple[Period | None, int]:
     return (None if guess in refuted else guess), limit
 
 
-def _apparent(table: IntArray) -> Period | None:
+def apparent(table: IntArray) -> Period | None:
     import numpy as np
 
     from sprague.engines.periodicity import apparent_period
@@ -129,7 +133,7 @@ def _apparent(table: IntArray) -> Period | None:
     return Period(start, length, int(table[start + length] - table[start]), None, Basis.CONJECTURED)
 
 
-def _proved(game: Game, table: IntArray, guess: Period) -> bool | None:
+def proved_by_the_prover(game: Game, table: IntArray, guess: Period) -> bool | None:
     """None if the prover cannot tell."""
     from sprague.laws.language.claims import Claim
     from sprague.laws.proving.prover import Prover

@@ -12,7 +12,7 @@ from sprague.core.limits import require_memory
 from sprague.core.positions import Position, Sum, as_piles, parts_of, source_text
 from sprague.core.white_cells import WhiteCells
 
-_VERDICTS = {
+VERDICTS = {
     Outcome.N: "The player to move wins.",
     Outcome.P: "The player to move loses.",
     Outcome.D: "It is a draw.",
@@ -86,7 +86,7 @@ def solution_lines(game: Game, solution: Solution, *, in_full: bool) -> list[str
     asked = position_text(game, solution.position, in_full)
     lines = [
         f"{game.name}{' (misère)' * game.misere}: {asked}",
-        _VERDICTS[solution.outcome],
+        VERDICTS[solution.outcome],
         f"Why: {solution.reason}",
     ]
     if solution.winning_move:

@@ -1,16 +1,16 @@
-"""Tables and lists of positions as lines of text: for a terminal, CSV, JSON or an OEIS b-file."""
+"""Tables and lists of positions as CSV, JSON or an OEIS b-file."""
 
 import itertools
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
-from sprague.core.boxes import ILLEGAL
+from sprague.core.boxes import ILLEGAL, require_table_memory, tabulate
 from sprague.core.errors import InputError
+from sprague.core.game import Game
 from sprague.core.notation import pile_names
-from sprague.core.positions import IntArray
+from sprague.core.positions import IntArray, Shape
 
-_HEAPS_PER_ROW = 10
 _BLOCK = 1 << 16
 
 
@@ -20,36 +20,21 @@ def _items(array: IntArray) -> Iterator[Any]:
         yield from array[start : start + _BLOCK].tolist()
 
 
-def table_text(table: IntArray) -> Iterator[str]:
-    """Rows and columns are labelled with their piles; a dot marks an illegal position."""
-    if not table.size:
-        return
-    width = len(str(int(table.max())))
-    if table.ndim == 1:
-        starts = range(0, len(table), _HEAPS_PER_ROW)
-        rows = ((start, table[start : start + _HEAPS_PER_ROW]) for start in starts)
-        columns = [f"+{offset}" for offset in range(min(len(table), _HEAPS_PER_ROW))]
-        yield from _grid("n", columns, rows, len(table), width)
-        return
-    names = pile_names(table.ndim)
-    columns = list(map(str, range(table.shape[-1])))
-    for count, index in enumerate(itertools.product(*map(range, table.shape[:-2]))):
-        if index:
-            fixed = ", ".join(f"{name} = {size}" for name, size in zip(names, index, strict=False))
-            yield f"\n{fixed}" if count else fixed
-        corner = f"{names[-2]}\\{names[-1]}"
-        yield from _grid(corner, columns, enumerate(table[index]), table.shape[-2], width)
+def outcome_table(game: Game, shape: Shape) -> IntArray:
+    """For a game without values: 0 loses, 1 wins and 2 draws."""
+    ruleset = game._ruleset
+    if game.loopy:
+        return tabulate(ruleset, shape, lambda part: "PND".index(game.outcome(part)), 0)
+    losing = game.losing(shape)
+    if ruleset.has_illegal_piles:
+        table = tabulate(ruleset, shape, lambda _: 1, 0)
+    else:
+        require_table_memory(shape, 1)
+        import numpy as np
 
-
-def _grid(
-    corner: str, columns: list[str], rows: Iterable[tuple[int, IntArray]], end: int, width: int
-) -> Iterator[str]:
-    margin, width = max(len(corner), len(str(end - 1))), max(width, len(columns[-1]))
-    yield f"{corner:>{margin}} | {' '.join(column.rjust(width) for column in columns)}"
-    yield f"{'-' * margin}-+{'-' * (len(columns) * (width + 1))}"
-    for label, row in rows:
-        cells = ("." if value == ILLEGAL else str(value) for value in row.tolist())
-        yield f"{label:>{margin}} | {' '.join(cell.rjust(width) for cell in cells)}"
+        table = np.ones(shape, np.int8)
+    table[tuple(losing.T)] = 0
+    return table
 
 
 def table_csv(table: IntArray) -> Iterator[str]:

@@ -57,6 +57,7 @@ def vertex_text(vertex: Position) -> str:
 class Tokens(Ruleset):
     def __init__(self, name: str, edges: EdgeList, misere: bool) -> None:
         self.name, self.edges, self.notes = name, edges, edges.notes
+        self.vertices = edges.names
         sources, targets = edges.sources, edges.targets
         require_memory(len(sources) * BYTES_PER_MOVE * (2 - edges.is_directed), "the graph")
         if not edges.is_directed:

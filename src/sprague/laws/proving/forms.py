@@ -4,7 +4,7 @@ from sprague.core.errors import InputError
 from sprague.core.game import Game, require_game
 from sprague.core.positions import Form, whole_number
 
-_MOST_PILES = 13
+MOST_PILES = 13
 
 
 def choose_form(game: Game, piles: int | None, hint: int | None = None) -> Form:
@@ -22,8 +22,8 @@ def choose_form(game: Game, piles: int | None, hint: int | None = None) -> Form:
         if not hint:
             raise InputError(f"say how many piles {game.name} has, with --piles or piles=")
     count = whole_number(hint if piles is None else piles, "the number of piles")
-    if not 1 <= count <= _MOST_PILES:
-        raise InputError(f"a law is about 1 to {_MOST_PILES} piles, not {count}")
+    if not 1 <= count <= MOST_PILES:
+        raise InputError(f"a law is about 1 to {MOST_PILES} piles, not {count}")
     if count == 1 and ruleset.takes(None):
         return None
     if not ruleset.takes(count):

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from sprague.core.answers import Move
+from sprague.core.display import Displayed
 from sprague.core.positions import Position
 
 
 @dataclass(frozen=True)
-class Proof:
+class Proof(Displayed):
     """One of three results, and true only if ``proved``.
 
     Proved: ``obligations`` lists what was checked, for all sizes. Refuted: ``counterexample`` is

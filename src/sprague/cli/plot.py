@@ -1,0 +1,68 @@
+"""sprague plot"""
+
+import itertools
+import os
+import re
+from typing import TextIO
+
+import click
+
+import sprague
+from sprague.cli.options import (
+    NUMBER_ARGUMENTS,
+    json_option,
+    print_json,
+    with_checkpoint,
+    with_game,
+    within_limits,
+)
+from sprague.cli.positions import read_position, read_shape
+from sprague.core.game import Game
+
+
+@click.command(context_settings=NUMBER_ARGUMENTS)
+@within_limits
+@with_game
+@with_checkpoint
+@click.argument("words", metavar="[SHAPE]", nargs=-1)
+@click.option("--graph", is_flag=True, help="Read a position for SHAPE, and draw its game graph.")
+@click.option("--no-law", is_flag=True, help="Do not look for a law to show.")
+@click.option("--output", "-o", "path", metavar="FILE", help="A .png, .svg or .pdf file.")
+@json_option
+def plot(
+    game: Game,
+    words: tuple[str, ...],
+    graph: bool,
+    no_law: bool,
+    path: str | None,
+    as_json: bool,
+    out: TextIO,
+) -> None:
+    """Draw a game's values, or the graph of its positions.
+
+    SHAPE is as for `table`. One side gives values against the heap, two a heat map, and three its
+    slices. Without --output, the picture goes to a new PNG file named after the game.
+
+    \b
+      sprague plot 0.6 1e6 --output officers.png
+      sprague plot wythoff 60x60 --output wythoff.svg
+      sprague plot kayles 5 --graph
+    """
+    if graph and not words and game._ruleset.vertices is None:
+        raise click.UsageError("--graph needs a position.")
+    path = path or _unused_name(game.name)
+    if words and (graph or game._ruleset.vertices is not None):
+        game, position = read_position(game, words)
+        sprague.plot(game, path=path, position=position)
+    else:
+        sprague.plot(game, read_shape(words) or None, path, law=not no_law)
+    if as_json:
+        print_json({"game": game.name, "output": path}, out)
+    else:
+        print(f"Wrote {path}", file=out)
+
+
+def _unused_name(game: str) -> str:
+    stem = re.sub(r"[^\w.]+", "-", game)[:80].strip("-.") or "game"
+    names = itertools.chain([f"{stem}.png"], (f"{stem}-{n}.png" for n in itertools.count(2)))
+    return next(name for name in names if not os.path.lexists(name))

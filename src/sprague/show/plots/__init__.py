@@ -1,0 +1,1 @@
+"""Pictures of games, by Matplotlib. Shape and lightness carry every meaning, and hue none."""

@@ -1,0 +1,101 @@
+"""Chooses the picture that suits a game, and saves it."""
+
+import contextlib
+import os
+import warnings
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from sprague.core.errors import InputError, LimitError
+from sprague.core.game import Game, require_game
+from sprague.core.limits import limits
+from sprague.core.output_file import replacing
+from sprague.core.positions import Position, Shape
+from sprague.engines.quotients import Quotients
+from sprague.laws.periods import heap_engine, seek_period
+from sprague.laws.proving.forms import choose_form
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_FORMATS = ("png", "svg", "pdf")
+_DEFAULT_SHAPES = {1: (100,), 2: (40, 40), 3: (8, 16, 16)}
+_HEAPS_OF_A_CODE = 10_000
+_HEAPS_OF_A_SEARCH = 24
+
+
+def plot(
+    game: Game,
+    shape: int | Iterable[int] | None = None,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    position: Position = None,
+    law: bool = True,
+) -> "Figure":
+    """Draw a game. The Matplotlib figure is returned, and saved if ``path`` is given.
+
+    ``shape`` is as for `Game.table`, and has a default. One side gives values against the heap,
+    with the period and the rare values; two a heat map; three its slices. With ``law``, up to
+    three seconds go into finding a law of several piles to show. With ``position``, the picture is
+    the graph of the positions that it reaches, of which there may be 120. ``path`` ends in
+    ``.png``, ``.svg`` or ``.pdf``.
+
+    >>> import sprague as sg
+    >>> print(sg.plot(sg.load("kayles"), 120).get_suptitle())
+    kayles: Grundy values
+    period 12 from heap 71, proved by the Guy-Smith theorem
+    """
+    require_game(game)
+    if path is None:
+        return _picture(game, shape, position, law)
+    form = os.path.splitext(path)[1].lower().lstrip(".")
+    if form not in _FORMATS:
+        raise InputError(f"a picture's name ends in .png, .svg or .pdf, unlike {os.fspath(path)}")
+    # The file is opened first, so that a bad path does not cost the computation.
+    with replacing(os.fspath(path)) as file, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the picture shows that itself
+        figure = _picture(game, shape, position, law)
+        figure.savefig(file, format=form)
+    return figure
+
+
+def _picture(
+    game: Game, shape: int | Iterable[int] | None, position: Position, with_law: bool
+) -> "Figure":
+    from sprague.show.plots import graphs, heaps, piles, quotients
+
+    ruleset = game._ruleset
+    if position is not None:
+        if shape is not None:
+            raise InputError("give either a shape or a position")
+        return graphs.graph_picture(game, [ruleset.read_whole(position)])
+    if shape is None and ruleset.vertices is not None:
+        return graphs.graph_picture(game, ruleset.vertices)
+    engine = getattr(game._play, "engine", None)
+    if shape is None and isinstance(engine, Quotients):
+        return quotients.array_picture(game, engine, engine.length)
+    sides = game._box(_default_shape(game) if shape is None else shape)
+    if len(sides) > 3 or min(sides) < 1 + isinstance(engine, Quotients):
+        raise InputError(f"a picture has one to three sides, none of them empty, unlike {sides}")
+    if isinstance(engine, Quotients):
+        return quotients.array_picture(game, engine, sides[0] - 1)
+    if len(sides) == 1:
+        return heaps.heap_picture(game, sides[0])
+    return piles.pile_picture(game, sides, with_law=with_law)
+
+
+def _default_shape(game: Game) -> Shape:
+    try:
+        count = choose_form(game, None, None if game._ruleset.prefers_heaps else 2) or 1
+    except InputError:
+        count = 0
+    if count not in _DEFAULT_SHAPES:
+        raise InputError(f"give a shape for {game.name}, or a position whose game graph to draw")
+    if count == 1 and (game.misere or game.loopy):
+        return (_HEAPS_OF_A_SEARCH,)
+    heaps = heap_engine(game) if count == 1 else None
+    if heaps and heaps.code.breaks:
+        with contextlib.suppress(LimitError), limits(seconds=2):
+            found, _ = seek_period(game, _HEAPS_OF_A_CODE)
+            return (max(found.preperiod + 4 * found.period, 60) if found else _HEAPS_OF_A_CODE,)
+    return _DEFAULT_SHAPES[count]

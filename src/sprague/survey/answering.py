@@ -1,0 +1,85 @@
+"""One task's answer. Whatever goes wrong in Python becomes a result."""
+
+import contextlib
+import os
+import time
+
+from sprague.core.answers import Basis
+from sprague.core.errors import LimitError, SpragueError
+from sprague.core.game import Game
+from sprague.core.limits import limits, memory_text
+from sprague.games.loading import load, read_param
+from sprague.laws.discovery import search_for_law
+from sprague.laws.periods import seek_period
+from sprague.laws.proving.forms import choose_form
+from sprague.survey.sources import unpacked
+from sprague.survey.tasks import Result, Status, Task
+
+_LONGEST_DETAIL = 2000
+
+
+def answer(task: Task) -> Result:
+    source, spec = task.member.source, task.member.spec
+    with unpacked(source) if source else contextlib.nullcontext("") as folder:
+        if source:
+            spec = os.path.join(folder, os.path.basename(source.path)) + spec[len(source.path) :]
+        result = _guarded(task, spec)
+    if source and result.detail:  # so that it reads the same wherever it ran
+        typed = os.path.join(os.path.dirname(source.path), "")
+        result = result._replace(detail=result.detail.replace(os.path.join(folder, ""), typed))
+    return result._replace(detail=result.detail and result.detail[:_LONGEST_DETAIL])
+
+
+def _guarded(task: Task, spec: str) -> Result:
+    question, effort = task.question, task.effort
+    deadline = time.monotonic() + effort.seconds
+    try:
+        with limits(memory=effort.memory, threads=1):
+            params = dict(map(read_param, task.member.params))
+            game = load(spec, misere=question.misere, loopy=question.loopy, **params)
+            return _period(game, task) if question.kind == "period" else _law(game, task)
+    except MemoryError:
+        return out_of_memory(task)
+    except Exception as error:
+        if isinstance(error.__cause__, MemoryError):
+            return out_of_memory(task)
+        status, text = Status.FAILED, str(error)
+        if isinstance(error, LimitError) and time.monotonic() >= deadline:
+            status = Status.TIMEOUT
+        elif isinstance(error, LimitError) and "memory budget" in text:
+            status = Status.MEMORY
+        elif not isinstance(error, SpragueError):
+            status, text = Status.CRASHED, f"{type(error).__name__}: {error}"
+        return Result(status, effort, {}, text)
+
+
+def out_of_memory(task: Task) -> Result:
+    detail = f"it needed more than {memory_text(task.effort.memory)} of memory"
+    return Result(Status.MEMORY, task.effort, {}, detail)
+
+
+def _period(game: Game, task: Task) -> Result:
+    with limits(seconds=task.effort.seconds):
+        found, limit = seek_period(game, task.effort.limit)
+    if found is None:
+        return Result(Status.UNSOLVED, task.effort, {"limit": limit})
+    if found.basis is not Basis.PROVED:
+        # A guess stays out of the columns, where it would be taken for a result.
+        detail = f"{found} fits the heaps below {limit:,}"
+        return Result(Status.CONJECTURED, task.effort, {"limit": limit}, detail)
+    columns = {key: getattr(found, key) for key in ("preperiod", "period", "saltus", "theorem")}
+    return Result(Status.PROVED, task.effort, {**columns, "limit": limit})
+
+
+def _law(game: Game, task: Task) -> Result:
+    findings = search_for_law(game, choose_form(game, task.question.piles), task.effort.seconds)
+    if (law := findings.law) is None:
+        return Result(Status.UNSOLVED, task.effort, {"tested": findings.tested})
+    found = {
+        "law": str(law),
+        "formula": law.formula,
+        "basis": str(law.basis),
+        "gives_values": law.gives_values,
+        "tested": None if law.proof else law.tested,
+    }
+    return Result(Status(law.basis), task.effort, found, law.reason)

@@ -1,0 +1,68 @@
+"""Games' files, packed so that they can travel to another machine."""
+
+import ast
+import contextlib
+import glob
+import hashlib
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+
+from sprague.core.errors import SpragueError
+from sprague.core.textfile import read_text
+from sprague.survey.tasks import Source
+
+
+def read_source(path: str) -> Source:
+    """Runs nothing: imports are found by reading."""
+    folder, name = os.path.split(os.path.abspath(path))
+    texts = {name: read_text(path)}
+    waiting = [name] if name.lower().endswith(".py") else []
+    while waiting:
+        for module in _imported(texts[waiting.pop()]):
+            pattern = os.path.join(module, "**", "*.py")
+            for file in [
+                f"{module}.py",
+                *sorted(glob.glob(pattern, root_dir=folder, recursive=True)),
+            ]:
+                if file not in texts and os.path.isfile(os.path.join(folder, file)):
+                    texts[file] = read_text(os.path.join(folder, file))
+                    waiting.append(file)
+    return Source(path, folder, texts, hashlib.sha256(json.dumps(texts).encode()).hexdigest())
+
+
+def _imported(text: str) -> list[str]:
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError):
+        return []  # running it will say what is wrong
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names.add(node.module)
+    return sorted({name.partition(".")[0] for name in names} - {"sprague"})
+
+
+@contextlib.contextmanager
+def unpacked(source: Source) -> Iterator[str]:
+    """A folder with the source's files: their own if it has them still, as data may lie there."""
+    if _is_in_place(source):
+        yield source.folder
+        return
+    with tempfile.TemporaryDirectory(prefix="sprague-") as folder:
+        for name, text in source.texts.items():
+            os.makedirs(os.path.dirname(os.path.join(folder, name)), exist_ok=True)
+            with open(os.path.join(folder, name), "w", encoding="utf-8") as file:
+                file.write(text)
+        yield folder
+
+
+def _is_in_place(source: Source) -> bool:
+    try:
+        found = {name: read_text(os.path.join(source.folder, name)) for name in source.texts}
+    except SpragueError:
+        return False
+    return found == source.texts

@@ -1,0 +1,130 @@
+"""Results in an SQLite file. Each is committed as it arrives."""
+
+import contextlib
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from sprague.core.errors import InputError
+from sprague.survey.tasks import Effort, Question, Result, Status, Task
+
+_APPLICATION = int.from_bytes(b"Sprg")
+_VERSION = 1
+_SECONDS_FOR_A_LOCK = 60
+# A column declared TEXT keeps 0.10 apart from 0.1.
+_SCHEMA = """CREATE TABLE results (
+    game TEXT NOT NULL,
+    question TEXT NOT NULL,
+    misere INTEGER NOT NULL,
+    loopy INTEGER NOT NULL,
+    piles INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    status TEXT NOT NULL,
+    heap_limit INTEGER,
+    seconds REAL NOT NULL,
+    memory INTEGER NOT NULL,
+    found TEXT NOT NULL,
+    detail TEXT,
+    PRIMARY KEY (game, question, misere, loopy, piles)
+)"""
+
+
+class Row(NamedTuple):
+    """`digest` is that of the game's files, if it has any."""
+
+    game: str
+    question: Question
+    digest: str
+    result: Result
+
+
+class Store:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def rows(self) -> Iterator[Row]:
+        order = "question, misere, loopy, piles, game"
+        return map(_row, self._connection.execute(f"SELECT * FROM results ORDER BY {order}"))
+
+    def result_of(self, task: Task) -> Result | None:
+        """None too if the game's files have changed since."""
+        found = self._connection.execute(
+            "SELECT * FROM results "
+            "WHERE (game, question, misere, loopy, piles, source) = (?, ?, ?, ?, ?, ?)",
+            _key(task),
+        ).fetchone()
+        return None if found is None else _row(found).result
+
+    def put(self, task: Task, result: Result) -> None:
+        with self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            # Another survey of this store may have proved it meanwhile.
+            if (known := self.result_of(task)) and known.status is Status.PROVED:
+                return
+            detail = result.detail and _encodable(result.detail)
+            self._connection.execute(
+                "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (
+                    *_key(task),
+                    result.status.value,
+                    *result.effort,
+                    json.dumps(result.found),
+                    detail,
+                ),
+            )
+
+
+def _encodable(text: str) -> str:
+    """A file's name need not be UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _key(task: Task) -> tuple[Any, ...]:
+    kind, misere, loopy, piles = task.question
+    return _encodable(task.member.name), kind, misere, loopy, piles or 0, task.member.digest
+
+
+def _row(columns: tuple[Any, ...]) -> Row:
+    game, kind, misere, loopy, piles, digest, status, limit, seconds, memory, found, detail = (
+        columns
+    )
+    try:
+        result = Result(Status(status), Effort(limit, seconds, memory), json.loads(found), detail)
+    except (ValueError, TypeError):
+        raise sqlite3.DatabaseError(f"the row of {game} is damaged") from None
+    return Row(game, Question(kind, bool(misere), bool(loopy), piles or None), digest, result)
+
+
+@contextlib.contextmanager
+def opened(path: str | None) -> Iterator[Store]:
+    """Without a path, the results last as long as the block."""
+    where = ":memory:" if path is None else os.path.abspath(path)
+    try:
+        connection = sqlite3.connect(where, _SECONDS_FOR_A_LOCK, isolation_level=None)
+        with contextlib.closing(connection):
+            _prepare(connection)
+            yield Store(connection)
+    except sqlite3.Error as error:
+        raise InputError(f"cannot use {path} as a store: {error}") from None
+
+
+def _prepare(connection: sqlite3.Connection) -> None:
+    def one(query: str) -> Any:
+        return connection.execute(query).fetchone()[0]
+
+    def is_new() -> bool:
+        return not one("PRAGMA application_id") and not one("SELECT count(*) FROM sqlite_master")
+
+    if is_new():
+        with connection:
+            connection.execute("BEGIN IMMEDIATE")
+            if is_new():
+                connection.execute(_SCHEMA)
+                connection.execute(f"PRAGMA application_id = {_APPLICATION}")
+                connection.execute(f"PRAGMA user_version = {_VERSION}")
+    if one("PRAGMA application_id") != _APPLICATION:
+        raise sqlite3.DatabaseError("it is another program's database")
+    if (version := one("PRAGMA user_version")) != _VERSION:
+        raise sqlite3.DatabaseError(f"this Sprague reads version {_VERSION}, not {version}")

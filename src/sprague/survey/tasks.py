@@ -1,0 +1,97 @@
+"""What is asked of one game, and what comes back."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+
+class Source(NamedTuple):
+    """A game's file, at `path` as it was typed, and the modules beside it that it imports.
+
+    The keys of `texts` are paths from `folder`, and the game's own file comes first.
+    """
+
+    path: str
+    folder: str
+    texts: Mapping[str, str]
+    digest: str
+
+
+class Member(NamedTuple):
+    """`params` are as typed, and `spec` starts with the source's path if there is a source."""
+
+    spec: str
+    params: tuple[str, ...] = ()
+    source: Source | None = None
+
+    @property
+    def name(self) -> str:
+        return " ".join([self.spec, *self.params])
+
+    @property
+    def digest(self) -> str:
+        return self.source.digest if self.source else ""
+
+
+class Question(NamedTuple):
+    """`kind` is "period" or "discover"."""
+
+    kind: str
+    misere: bool = False
+    loopy: bool = False
+    piles: int | None = None
+
+
+class Effort(NamedTuple):
+    """The limits for each game. `limit` counts heaps, and is for periods."""
+
+    limit: int | None
+    seconds: float
+    memory: int
+
+
+class Task(NamedTuple):
+    member: Member
+    question: Question
+    effort: Effort
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    CONJECTURED = "conjectured"
+    UNSOLVED = "unsolved"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    FAILED = "failed"
+    CRASHED = "crashed"
+
+
+class Result(NamedTuple):
+    """`found` has keys of the question's `COLUMNS`, and `detail` is a sentence or nothing."""
+
+    status: Status
+    effort: Effort
+    found: Mapping[str, Any] = {}
+    detail: str | None = None
+
+    def might_improve(self, task: Task) -> bool:
+        """Whether the task has more of what this result ran out of."""
+        before, now = self.effort, task.effort
+        more_heaps = (now.limit or 0) > (before.limit or 0)
+        more_time, more_memory = now.seconds > before.seconds, now.memory > before.memory
+        match self.status:
+            case Status.PROVED:
+                return False
+            case Status.UNSOLVED | Status.CONJECTURED if task.question.kind == "period":
+                return more_heaps or (now.limit is None and before.limit is not None)
+            case Status.TIMEOUT:
+                return more_time or now.limit != before.limit
+            case Status.MEMORY:
+                return more_memory or now.limit != before.limit
+        return more_heaps or more_time or more_memory
+
+
+COLUMNS = {
+    "period": ("preperiod", "period", "saltus", "theorem", "limit"),
+    "discover": ("law", "formula", "basis", "gives_values", "tested"),
+}
