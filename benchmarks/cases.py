@@ -107,6 +107,10 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         programs += [Program("igs", [game, *size.split("x")])] * (not slow)
         return Case(f"{game}-{size}", programs, str(value), slow)
 
+    def survey(workers: int) -> Program:
+        arguments = f"survey 0.??? --limit 60000 --store survey.db --json --workers {workers}"
+        return sprague("", name=f"workers-{workers}", arguments=arguments.split())
+
     queries = judge_input.read_bytes() if judge_input else array_queries(10**9)
     return [
         Case(
@@ -163,4 +167,6 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         board("cram", "6x7", 5, slow=True),
         board("chomp", "12x12", 41),
         board("chomp", "13x13", 33, slow=True),
+        Case("survey", [survey(2), survey(1)], slow=True),
+        Case("plot-1e7", [sprague("plot 0.354 1e7 --output values.png")]),
     ]

@@ -110,3 +110,13 @@ def test_misere_boards_agree_with_a_search_without_symmetry(name, position):
     oracle = sg.game(game._ruleset.options, misere=True)
     for option in itertools.islice(game.options(position), 8):
         assert game.outcome(option) == oracle.outcome(option)
+
+
+def test_boards_as_people_type_them(tmp_path):
+    cram, chomp = sg.load("cram"), sg.load("chomp")
+    assert cram.parse(". . ./. . .") == cram.parse("2x3")
+    assert chomp.parse("3*4") == chomp.parse("3x4")
+    (tmp_path / "empty.txt").write_text("\n")
+    for text, message in [(str(tmp_path / "empty.txt"), "no board"), ("3x4 2x3", "join the")]:
+        with pytest.raises(sg.InputError, match=message):
+            cram.parse(text)

@@ -171,6 +171,10 @@ def test_a_long_edge_list_reads_the_same_with_or_without_the_kernel(between, las
         ("g.txt", "1 2\n2 3 4\n", "g.txt, line 2: an edge has two vertices"),
         ("g.csv", "1,2\n,3\n", "line 2: a vertex is missing"),
         ("g.csv", "1,2\n3,#N/A\n", "line 2: '#N/A'"),
+        ("g.txt", "0-1\n1-2\n", "'0-1' would be one vertex"),
+        ("g.txt", "a: b\nb: c\n", "line 1: write one edge a line"),
+        ("g.csv", "1,2\n3,NaN\n", "line 2: 'NaN'"),
+        ("g.csv", "row,one,other\n1,5,6\n", "line 2: an edge has two vertices"),
         ("g.txt", "# nothing\n", "holds no vertex"),
         ("g.dot", "digraph {\na -- b }", "line 2: this kind of graph joins vertices with ->"),
         ("g.dot", "digraph {\na -> b", "line 2: expected a name, but found the end"),
@@ -199,3 +203,29 @@ def test_commands(sprague, tmp_path):
 def test_a_first_line_that_may_be_counts_is_reported(sprague, tmp_path):
     (tmp_path / "g.txt").write_text("3 2\n2 1\n1 0\n")
     assert "line 1 is taken as an edge" in sprague("solve", tmp_path / "g.txt", 3).err
+
+
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("source,target\nsource,a\na,target", "source-a a-target"),
+        ("source,target\nsource,a\nsource,target", "source-a source-target"),
+        ("from,to,label\na,b,to\nb,c,x", "a-b b-c"),
+        ("source,target\na,b\nsource,target\nc,d", "a-b c-d"),
+        ("x y\ny z\nstart end\np q", "x-y y-z start-end p-q"),
+        ("ground a\na b\n0 1", "ground-a a-b 0-1"),
+        ("u,v\na,b", "a-b"),
+        ("id,u,v\n1,5,6\n2,6,7", "5-6 6-7"),
+        ("(0, 1)\n('a', 'b')", "0-1 a-b"),
+        ("1.000e+00 1.2E+01\n12 1", "1-12 12-1"),
+    ],
+)
+def test_headings_are_told_from_edges(tmp_path, text, edges):
+    (tmp_path / "g.csv").write_text(text)
+    found = edges_of(sg.graph(tmp_path / "g.csv", loopy=True))
+    assert sorted(f"{a}-{b}" for a, b in found) == sorted(edges.split())
+
+
+def test_loopy_reaches_a_later_game_of_a_sum(sprague, tmp_path):
+    (tmp_path / "g.txt").write_text("a a\n")
+    assert "a draw" in sprague("solve", "nim", 3, "+", tmp_path / "g.txt", "a", "--loopy").out

@@ -77,3 +77,14 @@ def test_kayles_on_paths_cycles_and_the_petersen_graph():
 def test_a_picture_from_a_file(sprague, tmp_path):
     (tmp_path / "tree.dot").write_text("graph { ground -- a -- {b c d} }")
     assert "Grundy value: 2" in sprague("solve", "hackenbush", tmp_path / "tree.dot").out
+
+
+def test_an_undirected_graph_is_the_same_in_any_form():
+    path = nx.path_graph(4)
+    forms = [path, nx.to_dict_of_lists(path), "0-1-2-3", "0\u20131\u20132\u20133"]
+    assert [sg.load("hackenbush").grundy(form) for form in forms] == [3] * 4
+
+
+@pytest.mark.parametrize("line", ["hackenbush 0 1 1 2", "arc-kayles a b", "node-kayles 0,1 1,2"])
+def test_mistyped_edges_are_not_taken_for_vertices(sprague, line):
+    assert "write edges as 0-1" in sprague("solve", *line.split()).err

@@ -197,3 +197,8 @@ def test_runs_act_as_the_set_of_their_places(places):
 def test_bad_input_is_named(work, message):
     with pytest.raises(sg.SpragueError, match=message):
         work()
+
+
+def test_a_product_of_misere_games_is_misere():
+    ruler = sg.load("ruler", misere=True)
+    assert sg.tartan(ruler, ruler).outcome((1, 1)) == "P"

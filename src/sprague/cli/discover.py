@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from sprague.cli import NO_ANSWER
-from sprague.cli.options import json_option, piles_option, print_json, with_game, within_limits
+from sprague.cli.options import (
+    ANY_PATH,
+    json_option,
+    piles_option,
+    print_json,
+    with_game,
+    within_limits,
+)
 from sprague.core.game import Game
 from sprague.core.limits import current_limits, without_deadline
 
@@ -18,7 +25,9 @@ if TYPE_CHECKING:
 @with_game
 @piles_option
 @click.option("--export", type=click.Choice(["latex", "python", "cpp"]), help="Print the law so.")
-@click.option("--save", "path", metavar="FILE", help="Write the law as JSON, for solve --law.")
+@click.option(
+    "--save", "path", metavar="FILE", type=ANY_PATH, help="Write the law as JSON, for solve --law."
+)
 @json_option
 def discover(
     game: Game, piles: int | None, export: str | None, path: str | None, as_json: bool, out: TextIO

@@ -4,14 +4,14 @@ from typing import TextIO
 
 import click
 
-from sprague.cli.options import json_option, print_json, within_limits
+from sprague.cli.options import ANY_PATH, json_option, print_json, within_limits
 from sprague.games.judges import find_judge
 
 
 @click.command()
 @within_limits
 @click.argument("name", metavar="PROBLEM")
-@click.argument("path", metavar="[FILE]", default="-")
+@click.argument("path", metavar="[FILE]", type=ANY_PATH, default="-")
 @json_option
 def judge(name: str, path: str, as_json: bool, out: TextIO) -> None:
     """Answer a contest problem's input, from FILE or standard input, as its judge expects.

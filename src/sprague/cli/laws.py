@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from sprague.cli.options import Command
+from sprague.cli.options import ANY_PATH, Command
 from sprague.core.errors import LimitError
 from sprague.core.game import Game
 
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 def law_options(command: Command) -> Command:
     """Adds `guess` and `law_path`."""
     guess = click.option("--guess", is_flag=True, help="Accept a conjectured law.")
-    law = click.option("--law", "law_path", metavar="FILE", help="Use a law from discover --save.")
+    law = click.option(
+        "--law", "law_path", metavar="FILE", type=ANY_PATH, help="Use a law from discover --save."
+    )
     return guess(law(command))
 
 

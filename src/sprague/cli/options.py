@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable
@@ -15,6 +16,7 @@ from sprague.core.errors import located, suggestion
 from sprague.core.limits import limits
 from sprague.core.numbers import parse_number
 from sprague.core.positions import whole_number
+from sprague.games.catalogue import CATALOGUE
 from sprague.games.loading import load, read_param
 
 Command: TypeAlias = Callable[..., Any]
@@ -22,8 +24,28 @@ Command: TypeAlias = Callable[..., Any]
 # Lets -3 through to the command, which can then say that a pile is negative.
 NUMBER_ARGUMENTS = {"ignore_unknown_options": True}
 
+# For shell completion. The command itself says what is wrong with a file.
+ANY_PATH = click.Path(readable=False)
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 piles_option = click.option("--piles", type=int, help="How many, if the rule does not show it.")
+
+
+def complete_game(context: click.Context, parameter: click.Parameter, start: str) -> list[Any]:
+    """Names from the catalogue, or else files. No file is read."""
+    from click.shell_completion import CompletionItem
+
+    names = [
+        CompletionItem(entry.name + ":" * (not entry.accepts("")), help=entry.rules)
+        for entry in CATALOGUE.values()
+        if entry.name.startswith(start)
+    ]
+    if not names:
+        return [CompletionItem(start, type="file")]
+    files = (
+        f for f in sorted(os.listdir()) if f.startswith(start) and f.endswith((".py", ".pddl"))
+    )
+    return [*names, *map(CompletionItem, files)]
 
 
 def within_limits(command: Command) -> Command:
@@ -48,7 +70,7 @@ def within_limits(command: Command) -> Command:
 def with_game(command: Command) -> Command:
     """Add GAME and its options, and pass the loaded game as `game`."""
 
-    @click.argument("spec", metavar="GAME")
+    @click.argument("spec", metavar="GAME", shell_complete=complete_game)
     @click.option("--misere", is_flag=True, help="Who cannot move wins.")
     @click.option("--loopy", is_flag=True, help="Play may cycle, and endless play is a draw.")
     @click.option("--param", "params", multiple=True, metavar="NAME=VALUE", help="For a rule file.")
@@ -75,7 +97,12 @@ def with_game(command: Command) -> Command:
 def with_checkpoint(command: Command) -> Command:
     """Goes below `with_game`."""
 
-    @click.option("--checkpoint", metavar="DIR", help="Save a long run of heaps here, and resume.")
+    @click.option(
+        "--checkpoint",
+        metavar="DIR",
+        type=ANY_PATH,
+        help="Save a long run of heaps here, and resume.",
+    )
     @functools.wraps(command)
     def saving(checkpoint: str | None, **rest: Any) -> Any:
         if checkpoint is None:

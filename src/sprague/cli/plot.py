@@ -9,6 +9,7 @@ import click
 
 import sprague
 from sprague.cli.options import (
+    ANY_PATH,
     NUMBER_ARGUMENTS,
     json_option,
     print_json,
@@ -27,7 +28,9 @@ from sprague.core.game import Game
 @click.argument("words", metavar="[SHAPE]", nargs=-1)
 @click.option("--graph", is_flag=True, help="Read a position for SHAPE, and draw its game graph.")
 @click.option("--no-law", is_flag=True, help="Do not look for a law to show.")
-@click.option("--output", "-o", "path", metavar="FILE", help="A .png, .svg or .pdf file.")
+@click.option(
+    "--output", "-o", "path", metavar="FILE", type=ANY_PATH, help="A .png, .svg or .pdf file."
+)
 @json_option
 def plot(
     game: Game,

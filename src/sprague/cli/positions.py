@@ -3,10 +3,14 @@
 import re
 import sys
 
+import click
+
+from sprague.core.errors import InputError, suggestion
 from sprague.core.game import Game
 from sprague.core.notation import parse_numbers, split_parts
 from sprague.core.numbers import grouping_error, to_ascii
 from sprague.core.positions import Position, Shape
+from sprague.games.catalogue import CATALOGUE
 from sprague.games.loading import load, names_a_game
 
 
@@ -17,11 +21,15 @@ def read_position(game: Game, words: tuple[str, ...]) -> tuple[Game, Position]:
     text = " ".join(words)
     first, *others = split_parts(text)
     name = game.name.replace(" ", "_")
+    # A game without cycles ignores --loopy, which the next one may need.
+    is_loopy = game.loopy or click.get_current_context().params["loopy"]
     games, parts = {name: game}, [f"{name} {first}"]
     for part in others:
         spec, _, rest = part.partition(" ")
+        if spec.lower() in CATALOGUE and not rest and game._ruleset.vertices is None:
+            raise InputError(f"a position of {spec} must follow its name")
         if rest and names_a_game(spec):
-            other = load(spec, misere=game.misere, loopy=game.loopy)
+            other = load(spec, misere=game.misere, loopy=is_loopy)
             name, part = spec if other.name in games else other.name.replace(" ", "_"), rest
             games.setdefault(name, other)
         parts.append(f"{name} {part}")
@@ -32,7 +40,13 @@ def read_position(game: Game, words: tuple[str, ...]) -> tuple[Game, Position]:
     else:
         text = " + ".join(part.partition(" ")[2] for part in parts)
     told = len(game._ruleset.notes)
-    position = game.parse(text)
+    try:
+        position = game.parse(text)
+    except InputError as error:
+        words_first = (part.partition(" ")[0] for part in others if part[0].isalpha())
+        if hint := "".join(suggestion(word, CATALOGUE) for word in words_first):
+            raise InputError(f"{str(error).rstrip('.')}.{hint}") from None
+        raise
     print_notes(game._ruleset.notes[told:])
     return game, position
 

@@ -9,6 +9,7 @@ import click
 import sprague
 from sprague.cli.laws import chosen_law, law_options
 from sprague.cli.options import (
+    ANY_PATH,
     NUMBER_ARGUMENTS,
     json_option,
     print_json,
@@ -102,7 +103,13 @@ def _in_words(extras: dict[str, object]) -> list[tuple[str, object]]:
 @with_game
 @with_checkpoint
 @click.argument("words", metavar="POSITION", nargs=-1)
-@click.option("--from", "path", metavar="FILE", help="One position a line; - is standard input.")
+@click.option(
+    "--from",
+    "path",
+    metavar="FILE",
+    type=ANY_PATH,
+    help="One position a line; - is standard input.",
+)
 @click.option("--count", is_flag=True, help="Count the winning moves.")
 @click.option(
     "--moves", type=click.IntRange(0, 10**6), metavar="N", help="List up to N winning moves."

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from sprague.cli.options import json_option, piles_option, read_count
+from sprague.cli.options import ANY_PATH, complete_game, json_option, piles_option, read_count
 from sprague.cli.progress import showing_progress
 from sprague.core.errors import InputError
 from sprague.core.limits import MAX_THREADS, current_limits, limits, thread_count
@@ -28,7 +28,7 @@ _LARGEST_STORED = 2**62
 
 
 @click.command()
-@click.argument("families", metavar="FAMILY...", nargs=-1)
+@click.argument("families", metavar="FAMILY...", nargs=-1, shell_complete=complete_game)
 @click.option("--period", "kind", flag_value="period", help="Seek periods; the default.")
 @click.option("--discover", "kind", flag_value="discover", help="Seek laws; the default for PDDL.")
 @click.option("--param", "params", multiple=True, metavar="NAME=A..B", help="For a rule file.")
@@ -42,10 +42,21 @@ _LARGEST_STORED = 2**62
     "--workers", "-j", type=click.IntRange(1, MAX_THREADS), help="Processes.  [default: all cores]"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option("--store", "store_path", metavar="FILE", help="Keep the results in this SQLite file.")
+@click.option(
+    "--store",
+    "store_path",
+    metavar="FILE",
+    type=ANY_PATH,
+    help="Keep the results in this SQLite file.",
+)
 @click.option("--retry", is_flag=True, help="Run every game without a proof again.")
 @click.option(
-    "--output", "-o", "path", metavar="FILE", help="Write to a .csv, .jsonl or text file."
+    "--output",
+    "-o",
+    "path",
+    metavar="FILE",
+    type=ANY_PATH,
+    help="Write to a .csv, .jsonl or text file.",
 )
 @click.option("--csv", "as_csv", is_flag=True, help="Print the result as CSV.")
 @json_option

@@ -10,6 +10,7 @@ from typing import BinaryIO, TextIO
 import click
 
 from sprague.cli.options import (
+    ANY_PATH,
     NUMBER_ARGUMENTS,
     json_option,
     print_json,
@@ -33,7 +34,7 @@ _BY_EXTENSION = {".csv": "csv", ".json": "json", ".npy": "npy", ".b": "bfile", "
 @with_checkpoint
 @click.argument("words", metavar="SHAPE", nargs=-1)
 @click.option("--losing", is_flag=True, help="List the losing positions instead.")
-@click.option("--output", "-o", "path", metavar="FILE", help="Write to this file.")
+@click.option("--output", "-o", "path", metavar="FILE", type=ANY_PATH, help="Write to this file.")
 @click.option(
     "--format",
     "form",

@@ -7,8 +7,9 @@ exactly for a losing position. It does not add by XOR, except among tame games.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from sprague.core.errors import CycleError
 from sprague.core.game import Game, require_game
-from sprague.core.positions import Position
+from sprague.core.positions import Position, short_text
 from sprague.engines.search import depth_first
 from sprague.engines.search_budget import SearchBudget
 from sprague.engines.sum_states import State, SumStates, largest_part
@@ -85,5 +86,9 @@ def genus(game: Game, position: Position) -> Genus:
         found[state] = _from_options(list(options))
 
     root = states.state(position)
-    depth_first(root, evaluate, found, budget, states.position)
+    try:
+        depth_first(root, evaluate, found, budget, states.position)
+    except CycleError as error:
+        text = f"{short_text(position)} has no genus, as play from it can go round in a cycle"
+        raise CycleError(text, error.cycle) from None
     return found[root]

@@ -24,7 +24,10 @@ _MOST_ROWS = 10**6
 
 
 def _rectangle(text: str) -> Piles | None:
-    sides = re.fullmatch(r"([0-9][^\sxX\u00d7]*)\s*[xX\u00d7]\s*([0-9]\S*)", to_ascii(text).strip())
+    text = re.sub(r"^([0-9]+) ?\* ?([0-9]+)$", r"\1x\2", to_ascii(text).strip())
+    if re.fullmatch(r"[0-9]+[xX][0-9]+(\s+[0-9]+[xX][0-9]+)+", text):
+        raise InputError(f"join the boards with +, as in {' + '.join(text.split())}")
+    sides = re.fullmatch(r"([0-9][^\sxX\u00d7]*)\s*[xX\u00d7]\s*([0-9]\S*)", text)
     return sides and parse_numbers(f"{sides[1]},{sides[2]}", "a side")
 
 
@@ -67,12 +70,14 @@ class CramBoards(Ruleset):
 
     def parse_part(self, text: str) -> Position:
         if re.fullmatch(r"[.#xX/\s]+", text):
-            return text.split()
+            return text if ROW_END in text else text.split()
         if _rectangle(text):
             return text
         if os.path.exists(text) or re.search(r"\.[a-z]{2,4}$", text):
             with located(text):
-                return _drawn(read_text(text).split("\n"))
+                if not (drawing := read_text(text)).strip():
+                    raise InputError("it holds no board")
+                return _drawn(drawing.split("\n"))
         return super().parse_part(text) if re.match(r"[0-9'\"\[({]", text) else text
 
     def options(self, part: str) -> Iterator[str]:

@@ -127,14 +127,14 @@ class PileRule(Described):
         return self._rule(part, **self._params)
 
 
-class _Stairs(PileRule):
+class Stairs(PileRule):
     def wording(self, part: Piles, option: Piles) -> Wording:
         step = next(step for step, coins in enumerate(part) if option[step] < coins)
         to = f"step {step}" if step else "the floor"
         return Wording(f"move {decimal(part[step] - option[step])} from step {step + 1} to {to}")
 
 
-class _FibonacciHeap(PileRule):
+class FibonacciHeap(PileRule):
     def read(self, part: Position) -> Piles:
         """A lone heap is the opening, in which anything but the whole heap may be taken."""
         if isinstance(part, tuple | list) and len(part) != 1:
@@ -146,7 +146,7 @@ class _FibonacciHeap(PileRule):
         return Wording(f"take {decimal(part[0] - option[0])} from the heap of {decimal(part[0])}")
 
 
-class _Strip(PileRule):
+class Strip(PileRule):
     number_noun = "a square"
 
     @property
@@ -202,12 +202,12 @@ def k_wythoff(text: str, misere: bool) -> Game:
 
 
 def fibonacci_nim(misere: bool) -> Game:
-    rule = _FibonacciHeap("fibonacci-nim", fibonacci_options, 2)
+    rule = FibonacciHeap("fibonacci-nim", fibonacci_options, 2)
     return _by_theorem(rule, misere, lambda: FibonacciNim(computing_engine(rule)))
 
 
 def staircase(misere: bool) -> Game:
-    rule = _Stairs("staircase", staircase_options)
+    rule = Stairs("staircase", staircase_options)
     return _by_theorem(rule, misere, lambda: Staircase(rule))
 
 
@@ -217,5 +217,5 @@ def euclid(misere: bool) -> Game:
 
 
 def welter(misere: bool) -> Game:
-    rule = _Strip("welter", welter_options)
+    rule = Strip("welter", welter_options)
     return _by_theorem(rule, misere, lambda: Welter(rule))

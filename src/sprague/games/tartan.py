@@ -35,7 +35,9 @@ def tartan(across: Game, down: Game, *, misere: bool = False) -> Game:
     90527
     """
     grid = CoinGrid(_line_of(across), _line_of(down), f"tartan:{across.name},{down.name}")
-    if misere:
+    if across.misere != down.misere:
+        raise InputError("give two games for normal play, or two for misère play")
+    if misere or across.misere:
         return searched(grid, misere=True)
     return Game(NormalPlay(Tartan(grid, grid.across, grid.down)))
 

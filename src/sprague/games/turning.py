@@ -82,6 +82,9 @@ class CoinLine(Ruleset):
         return turned(frozenset(), read_coins(part, self.line))
 
     def parse_part(self, text: str) -> Position:
+        if dashed := re.search(r"(?<![^\s,])([0-9]+)-([0-9]+)(?![^\s,])", text):
+            raise InputError(f"write the run {dashed[0]} as {dashed[1]}..{dashed[2]}")
+        text = re.sub(r"\s*\.\.\s*", "..", text)
         if is_literal(text) or ".." not in text:
             return super().parse_part(text)
         runs = [parse_run(word) for word in re.split(r"[\s,]+", text)]

@@ -13,7 +13,7 @@ from sprague.core.numbers import quoted
 from sprague.games.graphs.edges import EdgeList, vertex_named
 
 _TOKEN = re.compile(
-    r"""(?P<blank>\s+|//[^\n]*|/\*.*?\*/|(?<![^\n])\#[^\n]*)
+    r"""(?P<blank>\s+|//[^\n]*|/\*.*?\*/|\#[^\n]*)
     |"(?P<string>(?:[^"\\]|\\.)*+)"
     |(?P<mark>->|--|[][{};,=:+<])
     |(?P<word>-?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?!\w)|(?:\w|[^\x00-\x7f\s])+)""",

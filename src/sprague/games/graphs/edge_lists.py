@@ -4,7 +4,8 @@ import csv
 import itertools
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from decimal import Decimal
+from typing import TypeAlias
 
 from sprague._native import read_pairs
 from sprague.core.errors import InputError
@@ -12,36 +13,20 @@ from sprague.core.limits import Pulse, require_memory
 from sprague.core.numbers import quoted, to_ascii
 from sprague.engines.tabulator import new_cells
 from sprague.games.graphs.edges import EdgeList, vertex_named
+from sprague.games.graphs.headings import MOST_HEADING_LINES, Columns, Line, headings, named_columns
 
-_SOURCES = {"source", "src", "from", "tail", "parent", "start", "node1", "vertex1", "origin"}
-_TARGETS = {
-    "target",
-    "dst",
-    "dest",
-    "to",
-    "head",
-    "child",
-    "end",
-    "node2",
-    "vertex2",
-    "destination",
-}
-_MOST_HEADING_LINES = 5
+_Row: TypeAlias = list[int | str]
 _BYTES_WORTH_THE_KERNEL = 200_000
 _BYTES_PER_LINE = 100
-_NO_DATA = re.compile(r'\s*(?:#(?!N/A|[A-Z/0]+[!?])|%|//|"?sep=."?$|[\s,;"]*$)')
-_NUMBER = re.compile(r"-?[0-9]+")
-
-
-class _Line(NamedTuple):
-    number: int
-    start: int
-    fields: list[str]
+_NO_DATA = re.compile(r'\s*(?:#(?!N/A|[A-Z/0]+[!?])|%|//|```|"?sep=."?$|[\s,;"]*$)')
+_NO_NAME = re.compile(r"#N/A|#[A-Z/0]+[!?]|NaN|(?i:n/a)|.*\ufffd.*")
+# NumPy, pandas and spreadsheets may write the vertex 3 as 3.0 or 3.0e+00.
+_FLOAT = re.compile(r"[0-9]+\.0+|[0-9](?:\.[0-9]+)?[eE]\+(?:0[0-9]|1[0-5])")
 
 
 def read_edge_list(text: str, name: str) -> EdgeList:
-    first = list(itertools.islice(_lines(text), _MOST_HEADING_LINES + 20))
-    skipped, columns = _headings(first)
+    first = list(itertools.islice(_lines(text), MOST_HEADING_LINES + 20))
+    skipped, columns = headings(first)
     if skipped == len(first):
         return EdgeList()
     found = None
@@ -50,32 +35,44 @@ def read_edge_list(text: str, name: str) -> EdgeList:
     if found is None:
         require_memory(text.count("\n") * _BYTES_PER_LINE + 2 * len(text), f"reading {name}")
         lines = itertools.islice(_lines(text), skipped, None)
-        found = EdgeList.of(_row(line, columns, name) for line in lines)
+        rows: Iterator[_Row] = (_row(line, columns, name) for line in lines)
+        if skipped and columns:
+            rows = _without_repeats(rows, [first[skipped - 1].fields[c] for c in columns])
+        found = EdgeList.of(rows)
+        _check_lone_vertices(found, name)
     notes = [f"{name}, line {line.number} is taken as a heading" for line in first[:skipped]]
     if _looks_like_counts(first[skipped].fields, found):
         notes.append(
             f"{name}, line {first[skipped].number} is taken as an edge; if it counts the vertices "
             "and the edges, put a # before it"
         )
+    elif not skipped and _looks_like_a_heading(first[0], found):
+        notes.append(
+            f"{name}, line {first[0].number} is taken as an edge; if it is a heading, write it as "
+            "source,target"
+        )
     found.notes = tuple(notes)
     return found
 
 
-def _lines(text: str) -> Iterator[_Line]:
+def _lines(text: str) -> Iterator[Line]:
     pulse = Pulse("reading the edges")
     for number, found in enumerate(re.finditer(r"(?m)^.*$", text), 1):
         if not number & 4095:
             pulse(found.start() / len(text))
         line = found[0]
         if not _NO_DATA.match(line):
-            yield _Line(number, found.start(), _fields(to_ascii(line)))
+            yield Line(number, found.start(), *_fields(to_ascii(line)))
 
 
-def _fields(line: str) -> list[str]:
+def _fields(line: str) -> tuple[list[str], str]:
+    """And what parts them."""
     if line.replace(" ", "").isalnum():  # nearly every line
-        return line.split()
+        return line.split(), " "
     # NetworkX writes an edge's attributes last.
     line = re.sub(r"\s+(\{.*\}\s*|#.*)$", "", line).strip(" ")
+    if printed := re.fullmatch(r"\[?[(\[]([^()\[\]]*,[^()\[\]]*)[)\]][],]?", line):
+        line = re.sub(r"'([^']*)'", r'"\1"', printed[1])
     unquoted = re.sub(r'"[^"]*"', "", line)
     if arrow := re.search(r"->|→", unquoted):
         line, unquoted = line.rstrip("; ").replace(arrow[0], "\t"), "\t"
@@ -92,40 +89,11 @@ def _fields(line: str) -> list[str]:
     while fields and not fields[-1]:
         fields.pop()
     # Tabs also align and indent plain text.
-    return list(filter(None, fields)) if delimiter == "\t" and not _columns(fields) else fields
+    is_aligned = delimiter == "\t" and not named_columns(fields, delimiter)
+    return list(filter(None, fields)) if is_aligned else fields, delimiter
 
 
-def _columns(fields: list[str]) -> tuple[int, int] | None:
-    words = [re.sub(r"[\W_]|(?<=..)(?:node|vertex|id)+$", "", field.lower()) for field in fields]
-    sources, targets = (
-        [i for i, w in enumerate(words) if w in own] for own in (_SOURCES, _TARGETS)
-    )
-    return (sources[0], targets[0]) if sources and targets else None
-
-
-def _headings(lines: list[_Line]) -> tuple[int, tuple[int, int] | None]:
-    """How many lines come before the edges, and the columns that the last of them names."""
-
-    def is_numeric(line: _Line) -> bool:
-        return any(map(_NUMBER.fullmatch, line.fields))
-
-    for index, line in enumerate(lines[:_MOST_HEADING_LINES]):
-        # "start end" may be an edge, if other edges use those vertices.
-        is_reused = any(set(line.fields) & set(other.fields) - {""} for other in lines[index + 1 :])
-        if (columns := _columns(line.fields)) and not is_reused:
-            return index + 1, columns
-    words = list(itertools.takewhile(lambda line: not is_numeric(line), lines))
-    rest = lines[len(words) :]
-    are_plain = all(_NUMBER.fullmatch(field) for line in rest for field in line.fields[:2])
-    if words and rest and are_plain and len(words) <= _MOST_HEADING_LINES:
-        has_row_labels = not words[-1].fields[0]
-        return len(words), (1, 2) if has_row_labels else (0, 1) if len(
-            words[-1].fields
-        ) > 2 and len(words[-1].fields) == len(rest[0].fields) else None
-    return 0, None
-
-
-def _row(line: _Line, columns: tuple[int, int] | None, name: str) -> list[int | str]:
+def _row(line: Line, columns: Columns | None, name: str) -> _Row:
     fields, fault = line.fields, ""
     if columns is not None:
         fields = [fields[column] if column < len(fields) else "" for column in columns]
@@ -137,14 +105,43 @@ def _row(line: _Line, columns: tuple[int, int] | None, name: str) -> list[int | 
         )
     elif not all(fields):
         fault = "a vertex is missing"
-    elif bad := next(
-        (f for f in fields if re.fullmatch(r"#N/A|#[A-Z/0]+[!?]", f) or "\ufffd" in f), None
-    ):
+    elif bad := next(filter(_NO_NAME.fullmatch, fields), None):
         fault = f"{quoted(bad)} is no vertex's name"
+    elif line.delimiter == " " and fields[0].endswith(":"):
+        fault = "write one edge a line, as two vertices without a colon"
     if fault:
         raise InputError(f"{name}, line {line.number}: {fault}")
-    # A spreadsheet or pandas may write the vertex 3 as 3.0.
-    return [vertex_named(f[:-2] if f.endswith(".0") and f[:-2].isdigit() else f) for f in fields]
+    return list(map(_vertex, fields))
+
+
+def _without_repeats(rows: Iterator[_Row], heading: list[str]) -> Iterator[_Row]:
+    """Joined files repeat their heading. It is an edge only if other lines use its words."""
+    repeats, is_used = [], False
+    for row in rows:
+        if row == heading:
+            repeats.append(row)
+        else:
+            is_used = is_used or heading[0] in row or heading[1] in row
+            yield row
+    yield from repeats * is_used
+
+
+def _vertex(field: str) -> int | str:
+    is_whole = _FLOAT.fullmatch(field) and len(field) < 30 and Decimal(field) % 1 == 0
+    return int(Decimal(field)) if is_whole else vertex_named(field)
+
+
+def _check_lone_vertices(found: EdgeList, name: str) -> None:
+    """0-1 could be an edge or one vertex's name."""
+    dashed = [v for v in found.names if isinstance(v, str) and re.search(r"\w[-\u2013]+\w", v)]
+    ends = {*found.sources, *found.targets} if dashed else set()
+    for vertex in (v for v in dashed if found.number(v) not in ends):
+        pieces = map(vertex_named, re.split(r"[-\u2013]+", vertex))
+        if not ends or any(found.number(piece) is not None for piece in pieces):
+            raise InputError(
+                f"{name}: {quoted(vertex)} would be one vertex; in a file, put a space or a comma "
+                "between the two ends of an edge"
+            )
 
 
 def _read_plain_pairs(text: str, start: int) -> EdgeList | None:
@@ -166,3 +163,11 @@ def _looks_like_counts(fields: list[str], found: EdgeList) -> bool:
     if len(fields) != 2 or fields[1] != str(len(found.sources) - 1) or not fields[0].isdigit():
         return False
     return len(found.names) <= int(fields[0]) + 2
+
+
+def _looks_like_a_heading(line: Line, found: EdgeList) -> bool:
+    """Two words in a CSV file that no other edge uses."""
+    is_words = len(line.fields) == 2 and all(type(vertex) is str for vertex in found.names[:2])
+    if not is_words or line.delimiter not in ",;" or len(found.sources) < 2:
+        return False
+    return min(found.sources[1:]) > 1 and min(found.targets[1:]) > 1

@@ -17,6 +17,7 @@ from sprague.games.heap_games import heaps_of
 class GraphKayles(Pictures):
     def __init__(self, *, by_arcs: bool) -> None:
         self.name, self.by_arcs = "arc-kayles" if by_arcs else "node-kayles", by_arcs
+        self.lone_vertices_count = not by_arcs
 
     def moves(self, part: Picture) -> Iterator[tuple[tuple[Position, ...], set[Position]]]:
         """What is chosen, and the vertices that go."""

@@ -3,7 +3,8 @@
 import itertools
 import os
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from typing import TypeAlias
 
 from sprague.core.errors import InputError
@@ -19,24 +20,46 @@ from sprague.games.graphs.tokens import vertex_text
 Picture: TypeAlias = tuple[tuple[Position, ...], ...]
 
 
+def _is_path(text: str) -> bool:
+    return os.path.exists(text) or bool(re.search(r"/|\.[a-zA-Z]{2,8}$", text))
+
+
 class Pictures(Ruleset):
     """A position is a tuple of edges, whose direction does not count."""
 
+    lone_vertices_count = False
+
     def read(self, part: Position) -> Picture:
-        return tuple(read_graph(part).rows())
+        if isinstance(part, str) and not _is_path(part):
+            part = self.parse_part(part)
+        rows = tuple(read_graph(part).rows())
+        if not isinstance(part, Mapping):
+            return rows
+        # An undirected graph's dict has each edge at both its ends.
+        unmatched: Counter[tuple[Position, ...]] = Counter()
+        kept = []
+        for row in rows:
+            if unmatched[row[::-1]] and row != row[::-1]:
+                unmatched[row[::-1]] -= 1
+            else:
+                unmatched[row] += 1
+                kept.append(row)
+        return tuple(kept)
 
     def parse_part(self, text: str) -> Position:
         if is_literal(text):
             return parse_literal(text)
-        if os.path.exists(text) or re.search(r"/|\.[a-zA-Z]{2,8}$", text):
+        if _is_path(text):
             graph = read_graph(text)
             self.notes += graph.notes
             return tuple(graph.rows())
         rows: list[tuple[Position, ...]] = []
         for word in re.split(r"[\s,]+", text):
-            if not all(path := re.split("-+>?", word)):
+            path = re.split("[-\u2013\u2014]+>?", word)
+            may_be_lone = self.lone_vertices_count and not re.search(r"\w,\w", text)
+            if not all(path) or (len(path) == 1 and not may_be_lone):
                 raise InputError(
-                    f"write edges as 0-1 1-2, or as the path 0-1-2, not {quoted(word)}"
+                    f"write edges as 0-1 1-2, or as the path 0-1-2, not {quoted(text)}"
                 )
             names = list(map(vertex_named, path))
             rows += list(itertools.pairwise(names)) or [(names[0],)]

@@ -1,0 +1,1 @@
+"""A contest program against Sprague, on generated positions."""

@@ -1,0 +1,152 @@
+import itertools
+import json
+import sys
+
+import pytest
+
+import sprague as sg
+from sprague.checking.generation import Generator
+from sprague.checking.problems import Problem
+
+WYTHOFF = """
+from math import isqrt
+*count, a, b = map(int, open(0).read().split())
+gap = abs(a - b)
+print(({words})[min(a, b) == {smaller}])
+"""
+ARRAY = """
+numbers = iter(map(int, open(0).read().split()))
+n, values = next(numbers), {{}}
+def value(p):
+    if p not in values:
+        seen, total, j = {{0}}, 0, 2
+        while j <= p:
+            last = p // (p // j)
+            seen.add(total ^ value(p // j))
+            total ^= value(p // j) * {times}
+            j = last + 1
+        values[p] = min(set(range(len(seen) + 1)) - seen)
+    return values[p]
+for _ in range(next(numbers)):
+    total = 0
+    for _ in range(next(numbers)):
+        total ^= value(n // next(numbers))
+    print("Yes" if total else "No")
+"""
+NIM = """
+count, *piles = map(int, open(0).read().split())
+total = 0
+for pile in piles:
+    total ^= pile
+{fault}
+print("Alice" if total else "Bob")
+"""
+
+
+@pytest.fixture
+def check(sprague, tmp_path):
+    def run(game, source, *options):
+        (tmp_path / "solution.py").write_text(source)
+        command = f"'{sys.executable}' -S '{tmp_path / 'solution.py'}'"
+        result = sprague("check", game, "--against", command, "--timeout", 60, "--json", *options)
+        record = json.loads(result.out)
+        assert result.status == (record["verdict"] != "passed")
+        return record
+
+    return run
+
+
+@pytest.mark.parametrize("words", ["'BitLGM', 'BitAryo'", "'1', '0'"])
+def test_floating_point_in_wythoffs_game_is_found(check, words):
+    record = check("wythoff", WYTHOFF.format(words=words, smaller="int(gap * (1 + 5**0.5) / 2)"))
+    *_, a, b = map(int, record["input"].split())
+    assert record["verdict"] == "wrong"
+    assert max(a, b) < 10**9
+    assert (min(a, b) == int(abs(a - b) * (1 + 5**0.5) / 2)) != (
+        sg.load("wythoff").outcome((a, b)) == "P"
+    )
+
+
+def test_an_exact_solution_passes_with_half_its_positions_losing(check):
+    exact = WYTHOFF.format(words="'I win', 'I lose'", smaller="(gap + isqrt(5 * gap * gap)) // 2")
+    record = check("wythoff", exact, "--win", "I win", "--lose", "I lose", "--runs", 60)
+    assert (record["verdict"], record["positions"], record["losing"]) == ("passed", 60, 30)
+
+
+def test_a_block_whose_parity_is_ignored_is_found_on_the_least_board(check):
+    assert (
+        check("array:3000", ARRAY.format(times="((last - j + 1) % 2)"), "--runs", 30)["verdict"]
+        == "passed"
+    )
+    record = check("array:1e9", ARRAY.format(times="1"))
+    assert (record["verdict"], record["is_smallest"]) == ("wrong", True)
+    assert (record["input"], record["expected"]) == ("8\n1\n2\n1 3\n", ["No"])
+
+
+@pytest.mark.parametrize(
+    ("fault", "options", "verdict", "text", "ending"),
+    [
+        ("assert sum(piles) < 40", [], "crash", "1\n40\n", "exited with status 1"),
+        ("if 3 in piles: __import__('os').abort()", [], "crash", "1\n3\n", "signal 6"),
+        ("while count == 2: pass", ["--timeout", 1], "timeout", "2\n0 0\n", "after 1 s"),
+        ("while True: print('y' * 999)", [], "crash", "1\n0\n", "megabyte"),
+        ("total += piles == [2, 2]", [], "wrong", "2\n2 2\n", "status 0"),
+    ],
+)
+def test_faults_are_named_and_shrunk(check, fault, options, verdict, text, ending):
+    record = check("nim", NIM.format(fault=fault), "--input", r"{count}\n{piles}", *options)
+    assert (record["verdict"], record["input"]) == (verdict, text)
+    assert ending in record["ending"]
+
+
+def test_a_fault_that_needs_two_positions_in_one_input(check):
+    source = (
+        "t, *heaps = map(int, open(0).read().split())\nv = 0\nfor n in heaps: v += n; print(v % 3)"
+    )
+    record = check("subtraction:1,2", source, "--input", r"{tests}\n{a}", "--values")
+    assert record["input"] == "2\n1\n0\n"
+
+
+@pytest.mark.parametrize(
+    ("spec", "most", "counts"),
+    [
+        ("number", 299, range(1, 4)),
+        ("kayles", 10**9, range(1, 6)),
+        ("array:1e6", 10**6, range(1, 101)),
+        ("moore:2", 10**6, range(4, 5)),
+        ("ruler", 1000, range(1, 11)),
+        ("welter", 50, range(3, 4)),
+    ],
+)
+def test_half_the_positions_lose_and_all_are_in_range(spec, most, counts):
+    problem = Problem(sg.load(spec), 0, most, counts, 2)
+    asked = [(t.length, q) for t in Generator(problem, 0).tests(100) for q in t.queries]
+    assert all(len(numbers) in counts and max(numbers) <= most for _, numbers in asked)
+    assert max(max(numbers) for _, numbers in asked) > most // 2
+    assert 0.47 < sum(problem.outcome(*each) == "P" for each in asked) / len(asked) < 0.53
+
+
+def test_the_scan_meets_every_position_in_order():
+    found = [
+        numbers for _, numbers in Problem(sg.load("nim"), 1, 3, range(1, 4), 1).smallest_first()
+    ]
+    every = (piles for count in (1, 2, 3) for piles in itertools.product((1, 2, 3), repeat=count))
+    assert found == sorted(every, key=lambda piles: (sum(piles) + len(piles), piles))
+    boards = Problem(sg.load("array:4"), 0, 4, range(1, 101), 1).smallest_first()
+    assert len(set(boards)) == 1 + 3 + 7 + 15
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["nim", "--against", "./absent"], "there is no program"),
+        (["nim", "--against", "true", "--input", "{pile}"], "has no field {pile}"),
+        (["nim", "--against", "true", "--judge", "haoi2015"], "is for the array game"),
+        (["nim", "--against", "true", "--min", "9", "--max", "3"], "no position lies"),
+        (["hackenbush", "--against", "true"], "are not numbers"),
+    ],
+)
+def test_bad_input(sprague, options, message):
+    result = sprague("check", *options)
+    assert result.status == 2
+    assert message in result.err
