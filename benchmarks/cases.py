@@ -108,7 +108,7 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         return Case(f"{game}-{size}", programs, str(value), slow)
 
     def survey(workers: int) -> Program:
-        arguments = f"survey 0.??? --limit 60000 --store survey.db --json --workers {workers}"
+        arguments = f"survey 0.??? --limit 70000 --store survey.db --json --workers {workers}"
         return sprague("", name=f"workers-{workers}", arguments=arguments.split())
 
     queries = judge_input.read_bytes() if judge_input else array_queries(10**9)

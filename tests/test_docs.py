@@ -14,6 +14,9 @@ import sys
 import pytest
 from support import ROOT
 
+import sprague as sg
+from sprague.cli.commands import sprague as group
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -43,3 +46,16 @@ def test_examples(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_name_headings_that_exist(page):
+    for target, anchor in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", page.read_text()):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (target or page.name)).read_text())
+        assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_references_are_complete():
+    api, commands = ((ROOT / "docs" / name).read_text() for name in ("api.md", "commands.md"))
+    assert [name for name in sg.__all__ if not re.search(rf"`{name}\b", api)] == []
+    assert [name for name in group.list_commands(None) if f"`sprague {name}" not in commands] == []

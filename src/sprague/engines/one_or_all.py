@@ -1,6 +1,6 @@
 """The number game: take from one pile, or the same amount from all.
 
-With an odd number of piles the value is the XOR (docs/tutorial.md has the proof), and
+With an odd number of piles the value is the XOR (docs/source-games.md has the proof), and
 with an empty pile the game is Nim. Two piles are Wythoff's game, whose losing pairs are known.
 Everything else goes to the engine that computes.
 """

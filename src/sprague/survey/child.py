@@ -1,6 +1,7 @@
 """The process in which games run: pickled tasks in, pickled results out."""
 
 import contextlib
+import gc
 import math
 import os
 import pickle
@@ -27,6 +28,7 @@ def main() -> None:
         os.dup2(nothing, stream)
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(tasks_in, tasks), daemon=True).start()
+    gc.freeze()  # so that a collection costs little
     result = None  # the first says only that the process is ready
     while True:
         results_out.write(pickle.dumps(result))
@@ -36,6 +38,7 @@ def main() -> None:
         _limit_memory(task.effort.memory + _OVERHEAD_BYTES)
         result = answer(task)
         _set_alarm(0)
+        gc.collect()  # a game lies in a cycle, and the collector cannot see its native tables
 
 
 def _listen(stream: BinaryIO, tasks: "queue.SimpleQueue[Task]") -> None:
