@@ -26,7 +26,7 @@ demo: install
 	$(BIN)/sprague solve number 10^30 10^31
 
 test: install
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4
 
 lint: $(VENV)/linters
 	$(BIN)/ruff check .

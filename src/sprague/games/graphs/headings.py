@@ -25,7 +25,7 @@ _TARGETS = {
 # In plain text these could well be vertices.
 _IN_CSV = (("u", "v"), ("position", "next"), ("position", "option"))
 _ATTRIBUTE = re.compile(r"(?i)w|weight|cost|len(gth)?|dist(ance)?|cap(acity)?|label|name|type")
-_NUMBER = re.compile(r"-?[0-9]+")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE]\+[0-9]+)?")
 
 
 class Line(NamedTuple):
