@@ -12,6 +12,7 @@ from sprague.core.digits import brief
 from sprague.core.errors import RuleError
 from sprague.core.game import Game
 from sprague.core.positions import Form, Piles, Position, as_piles, parts_of
+from sprague.engines.search_budget import collector_paused
 from sprague.laws.language.claims import Claim
 
 _MOST_OPTIONS = 200_000
@@ -77,20 +78,22 @@ def _listed(options: Iterator[Position], size: int) -> tuple[list[Position], boo
     found: list[Position] = []
     deadline, earlier = time.monotonic() + _MOST_SECONDS, sys.gettrace()
 
-    def watch(*_: object) -> Any:
-        if time.monotonic() > deadline:
+    def watch(_frame: object, event: str, _argument: object) -> Any:
+        if event == "line" and time.monotonic() > deadline:
             raise _TooSlow
         return watch
 
-    try:
-        if size > _SMALL_SIZE:
-            sys.settrace(watch)
-        found.extend(itertools.islice(options, _MOST_OPTIONS + 1))
-    except _TooSlow:
-        return found, False
-    finally:
-        if size > _SMALL_SIZE:
-            sys.settrace(earlier)
+    # Raised in one of the collector's callbacks, the exception would be lost.
+    with collector_paused():
+        try:
+            if size > _SMALL_SIZE:
+                sys.settrace(watch)
+            found.extend(itertools.islice(options, _MOST_OPTIONS + 1))
+        except _TooSlow:
+            return found, False
+        finally:
+            if size > _SMALL_SIZE:
+                sys.settrace(earlier)
     return found, len(found) <= _MOST_OPTIONS
 
 
