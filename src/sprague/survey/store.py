@@ -102,7 +102,7 @@ def opened(path: str | None) -> Iterator[Store]:
     """Without a path, the results last as long as the block."""
     where = ":memory:" if path is None else os.path.abspath(path)
     try:
-        connection = sqlite3.connect(where, _SECONDS_FOR_A_LOCK, isolation_level=None)
+        connection = sqlite3.connect(where, timeout=_SECONDS_FOR_A_LOCK, isolation_level=None)
         with contextlib.closing(connection):
             _prepare(connection)
             yield Store(connection)
