@@ -143,6 +143,8 @@ def test_the_scan_meets_every_position_in_order():
         (["nim", "--against", "true", "--input", "{pile}"], "has no field {pile}"),
         (["nim", "--against", "true", "--judge", "haoi2015"], "is for the array game"),
         (["nim", "--against", "true", "--min", "9", "--max", "3"], "no position lies"),
+        (["nim", "--against", "true", "--input", "{a} {b}", "--piles", "3"], "--piles differs"),
+        (["nim", "--against", "true", "--input", "{count}"], "must give a position"),
         (["hackenbush", "--against", "true"], "are not numbers"),
     ],
 )
@@ -150,3 +152,26 @@ def test_bad_input(sprague, options, message):
     result = sprague("check", *options)
     assert result.status == 2
     assert message in result.err
+
+
+@pytest.mark.parametrize(
+    ("game", "source", "options"),
+    [
+        ("nim", "a, b = input().split(); print(int(a != b))", ["--input", "{n} {m}"]),
+        ("nim", NIM.format(fault="assert count == len(piles)"), ["--input", r"{n}\n{piles}"]),
+        (
+            "number",
+            NIM.format(fault="assert count < 4"),
+            ["--judge", "cf282d", "--piles", 3, "--win", "Alice", "--lose", "Bob"],
+        ),
+        (
+            "fibonacci-nim",
+            "print(int(int(input()) not in (0, 1, 2, 3, 5, 8, 13, 21, 34, 55, 89)))",
+            ["--input", "{n}"],
+        ),
+        ("array:500", ARRAY.format(times="((last - j + 1) % 2)"), ["--min", 100]),
+    ],
+    ids=["letters", "count", "judge", "opening", "least"],
+)
+def test_a_right_solution_is_not_accused(check, game, source, options):
+    assert check(game, source, "--runs", 20, *options)["verdict"] == "passed"

@@ -107,6 +107,14 @@ def test_the_prover_knows_a_linear_rules_moves(start, end):
         ("kayles", "10^30 5", "5 10^30-9 7", "10^30-9 7 5"),
         ("kayles", "7 4", "take 2 from heap 2", "7 2"),
         ("array:1e9", "2 3", "x=3 k=2", "2 6"),
+        ("ruler", "1..1e5", "turn coins 5 to 900", "1..4 901..1e5"),
+        ("ruler", "1..1e5", "1..99999", "1..99999"),
+        ("welter", "3 1e9", "move the coin on square 1000000000 to 500000000", "3 5e8"),
+        ("fibonacci-nim", "1e18", "take 5", "1e18-5 10"),
+        ("euclid", "1 1e9", "take 5e8 from pile 2", "1 5e8"),
+        ("kayles", "7", "3+3", "3 3"),
+        ("nim", "3 4 5", "pile 3 take 1", "3 4 4"),
+        ("chomp", "3x4", "column 3 row 2", "4 2 2"),
         ("chomp", "3x4", "row 2 column 3", "4 2 2"),
         ("mock-turtles", "3 6", "turn 1 6", "1 3"),
     ],
@@ -126,6 +134,8 @@ def test_ways_to_type_a_move(spec, position, typed, after):
         ("kayles", "7 4", "6 3", "one part"),
         ("array:1e9", "2 3", "x=2 k=10^9", "k is from 1 to 500000000"),
         ("nim", "3 4", "3 4", "the position now"),
+        ("nim", "3 4", "take -1 from pile 1", "-1 cannot be taken"),
+        ("ruler", "1..1e5", "turn 5 and 7", "do not let you"),
         ("nim", "3 4", "#8", "#1 to #7"),
     ],
 )
@@ -151,3 +161,9 @@ def test_a_draw_is_kept_and_its_loss_is_reported(sprague):
         "You lost the draw at your move 1"
         in sprague("play", maze, "round", "--loopy", stdin="d").out
     )
+
+
+def test_a_large_sum_of_different_games(sprague):
+    typed = "take 500000 from pile 1\n"
+    out = sprague("play", "nim", "1e9", "1e9", "+", "kayles", 7, stdin=typed).out
+    assert "You: in part 1, nim: take 500000 from pile 1" in out

@@ -301,8 +301,48 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(sprague, gated, tm
         wait_for(lambda: is_gone(child))
         gated.open()
         out, err = survey.communicate()
-    assert (survey.returncode, gated.log().count(5)) == (0, 2), err
-    (tmp_path / "rules").mkdir()
-    gated.write()
+        assert (survey.returncode, gated.log().count(5)) == (0, 2), err
+
+        # A survey that is stopped leaves no game running on the worker.
+        (tmp_path / "rules").mkdir()
+        gated.write()
+        for name in ("gate", "waiting"):
+            (tmp_path / name).unlink()
+        stopped = stack.enter_context(running(*COMMAND, *arguments, **pipes))
+        _, child = gated.waiting()
+        stopped.kill()
+        wait_for(lambda: is_gone(child))
+    gated.open()
     assert len(records(out)) == 9
     assert out == sprague(*gated.arguments).out
+
+
+def test_a_helper_remembers_nothing_from_the_game_before(sprague, tmp_path):
+    (tmp_path / "helper.py").write_text("TAKES = []")
+    rule = "from helper import TAKES\ndef take(n, k):\n    TAKES or TAKES.extend(range(1, k + 1))\n"
+    (tmp_path / "take.py").write_text(rule + "    return [n - t for t in TAKES if t <= n]")
+    options = ["--param", "k=1..3", "--workers", 1, "--limit", 100]
+    lines = sprague("survey", tmp_path / "take.py", *options).out.splitlines()
+    assert [line.split("period ")[1][0] for line in lines] == ["2", "3", "4"]
+
+
+def test_a_changed_data_file_runs_again_and_redo_runs_all(sprague, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rule = "K = int(open('k.txt').read())\ndef take(n): yield from range(max(n - K, 0), n)"
+    (tmp_path / "take.py").write_text(rule)
+    for k in (2, 3):
+        (tmp_path / "k.txt").write_text(str(k))
+        assert f"period {k + 1}" in sprague("survey", "take.py", "--store", "s.db").out
+    assert "from the store" in sprague("survey", "take.py", "--store", "s.db", "--retry").err
+    assert "from the store" not in sprague("survey", "take.py", "--store", "s.db", "--redo").err
+
+
+def test_a_run_that_gets_less_far_loses_nothing(sprague, tmp_path):
+    def run(*options):
+        (row,) = records(
+            sprague("survey", "0.6", "--store", tmp_path / "s.db", "--json", *options).out
+        )
+        return row["status"], row["limit"]
+
+    assert run("--limit", 3000) == run("--limit", 100, "--retry") == ("unsolved", 3000)
+    assert run("--limit", "5e8", "--seconds", 0.3) == ("timeout", 3000)

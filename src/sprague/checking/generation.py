@@ -66,7 +66,8 @@ class Generator:
             top = problem.least + min(reach + problem.counts[0], span)
             length = 0
             if problem.has_lengths:
-                length = top = top if index % 2 else self._random.randint((top + 1) // 2, top)
+                shortest = max((top + 1) // 2, problem.least)
+                length = top = top if index % 2 else self._random.randint(shortest, top)
             wanted = self._random.randint(1, problem.batch) if index % 3 else problem.batch
             found = (self._query(length, top) for _ in range(wanted))
             if queries := tuple(filter(None, found)):

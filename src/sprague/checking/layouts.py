@@ -11,7 +11,6 @@ from sprague.core.positions import Piles
 from sprague.games.judges import JUDGES
 
 _FIELD = re.compile(r"\{([^{}]*)\}")
-_LETTERS = "abcdefghijklm"
 _COMMON_WORDS = {
     Outcome.N: {"win", "wins", "yes", "first", "alice", "1", "n", "true", "bitlgm"},
     Outcome.P: {"lose", "loses", "loss", "no", "second", "bob", "0", "p", "false", "bitaryo"},
@@ -20,18 +19,22 @@ _COMMON_WORDS = {
 
 
 class Layout(NamedTuple):
-    """`head` comes once, and `template` for each position. Without `words`, common ones count."""
+    """`head` comes once, and `template` for each position. Without `words`, common ones count.
+
+    `letters` are the fields for a position's numbers, if it names them one by one.
+    """
 
     template: str
     head: str = ""
     words: dict[Outcome, str] | None = None
     asks_values: bool = False
+    letters: str = ""
 
     def text(self, test: Test) -> str:
         def filled(template: str, numbers: Piles) -> str:
-            fields = dict(zip(_LETTERS, map(decimal, numbers), strict=False))
-            fields |= {"piles": " ".join(map(decimal, numbers)), "count": str(len(numbers))}
-            fields |= {"n": str(test.length or numbers[0]), "tests": str(len(test.queries))}
+            fields = {"piles": " ".join(map(decimal, numbers)), "count": str(len(numbers))}
+            fields |= {"n": str(test.length), "tests": str(len(test.queries))}
+            fields |= dict(zip(self.letters, map(decimal, numbers), strict=False))
             return _FIELD.sub(lambda found: fields[found[1]], template).removesuffix("\n") + "\n"
 
         head = filled(self.head, test.queries[0]) if self.head else ""
@@ -58,25 +61,28 @@ def judge_layout(name: str) -> Layout:
     return Layout("{count}\n{piles}", "{n}\n{tests}" * (name == "haoi2015"), words)
 
 
-def template_layout(text: str) -> Layout:
-    """The lines up to the one with {tests} are the head."""
+def template_layout(text: str, *, has_length: bool) -> Layout:
+    """The lines up to the one with {tests} are the head. With `has_length`, {n} is that."""
     text = text.replace("\\n", "\n")
-    for field in _FIELD.findall(text):
-        if field not in ("piles", "count", "n", "tests", *_LETTERS):
-            raise InputError(
-                f"--input has no field {{{field}}}; there are {{piles}}, {{count}}, {{a}}, "
-                "{b}, ..., {n} and {tests}"
-            )
+    if "{piles}" in text and not has_length:
+        text = text.replace("{n}", "{count}")
+    if has_length and "{n}" not in text:
+        raise InputError("the array game's --input needs its length, {n}")
     split = re.fullmatch(r"(.*\{tests\}[^\n]*)\n(.+)", text, re.DOTALL)
-    layout = Layout(split[2], split[1]) if split else Layout(text)
-    if not set(_FIELD.findall(layout.template)) - {"count", "tests"} or (
-        "{tests}" in layout.template
-    ):
-        raise InputError('--input must end with the lines of a position, as in "{count}\\n{piles}"')
-    return layout
-
-
-def named_piles(layout: Layout) -> int:
-    """How many piles the template names one by one."""
-    letters = [field for field in _FIELD.findall(layout.template) if field in set(_LETTERS)]
-    return max((_LETTERS.index(letter) + 1 for letter in letters), default=0)
+    head, template = split.groups() if split else ("", text)
+    shared = {"n"} if has_length else set()
+    own = [field for field in dict.fromkeys(_FIELD.findall(template)) if field not in shared]
+    letters = "".join(field for field in own if re.fullmatch("[a-zA-Z]", field))
+    for field in own:
+        if field not in ("piles", "count", "tests", *letters):
+            raise InputError(
+                f"--input has no field {{{field}}}; there are {{piles}}, {{count}}, {{tests}} "
+                "and single letters"
+            )
+    is_head_plain = set(_FIELD.findall(head)) <= {"tests", *shared}
+    if "tests" in own or not is_head_plain or ("piles" in own) == bool(letters):
+        raise InputError(
+            "after any line with {tests}, --input must give a position either as {piles} or as "
+            "letters, such as {a} {b}"
+        )
+    return Layout(template, head, letters=letters)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sprague.checking.generation import Generator
-from sprague.checking.layouts import Layout, judge_layout, named_piles, template_layout
+from sprague.checking.layouts import Layout, judge_layout, template_layout
 from sprague.checking.problems import Problem
 from sprague.checking.program import Program
 from sprague.checking.trial import Trial
@@ -11,7 +11,6 @@ from sprague.core.answers import Outcome
 from sprague.core.errors import InputError
 from sprague.core.game import Game
 from sprague.games.array_game import ArrayBoard
-from sprague.games.judges import find_judge
 from sprague.games.pile_games import NumberGame
 from sprague.games.turning import CoinLine
 from sprague.laws.proving.forms import choose_form
@@ -39,16 +38,17 @@ class Wishes(NamedTuple):
 
 
 def set_up(game: Game, program: Program, wishes: Wishes) -> Trial:
-    ruleset, judge = game._ruleset, wishes.judge and wishes.judge.lower()
+    ruleset, judge = game._ruleset, wishes.judge
     own = {ArrayBoard: "haoi2015", NumberGame: "cf282d"}.get(type(ruleset))
-    if judge:
-        find_judge(judge)
-        if judge == "haoi2015" != own:
-            raise InputError("the format haoi2015 is for the array game, such as array:1e9")
-    layout = template_layout(wishes.template or "{piles}")
+    if judge and (judge == "haoi2015") != (own == "haoi2015"):
+        raise InputError(
+            "the format haoi2015 is for the array game, such as array:1e9, and no other"
+        )
     if judge or (own and not wishes.template):
         judge = judge or own or ""
         layout = judge_layout(judge)
+    else:
+        layout = template_layout(wishes.template or "{piles}", has_length=own == "haoi2015")
     layout = layout._replace(words=wishes.words or layout.words, asks_values=wishes.values)
     trial = Trial(_problem(game, layout, judge, wishes), layout, program)
     if own and ruleset.pile_count and not (wishes.judge or wishes.template):
@@ -62,22 +62,26 @@ def set_up(game: Game, program: Program, wishes: Wishes) -> Trial:
 def _problem(game: Game, layout: Layout, judge: str | None, wishes: Wishes) -> Problem:
     ruleset, most, batch = game._ruleset, _DEFAULT_MOST, _DEFAULT_BATCH
     if isinstance(ruleset, ArrayBoard):
-        if "{n}" not in layout.head + layout.template:
-            raise InputError("the array game's --input needs its length, {n}")
         most, batch = ruleset.length, _COUNTS_IN_HAOI2015
+    elif wishes.judge:
+        most = _MOST_IN_CF282D
     elif isinstance(ruleset, NumberGame):
         most = _MOST_IN_WYTHOFF if ruleset.pile_count else _MOST_IN_CF282D
     if wishes.batch and not layout.head:
         raise InputError("--batch needs an input with {tests}")
     most = most if wishes.most is None else wishes.most
     counts = wishes.counts or _counts(game, layout, judge)
-    if counts[0] < named_piles(layout):
-        raise InputError(f"--input names {named_piles(layout)} piles, but there may be {counts[0]}")
+    if (named := len(layout.letters)) and counts != range(named, named + 1):
+        raise InputError(f"--input names {named} of a position's numbers, but --piles differs")
+    if len(counts) > 1 and layout.head and "{count}" not in layout.template:
+        raise InputError("--input needs {count}, to say where each position ends")
     return Problem(game, wishes.least, most, counts, (wishes.batch or batch) if layout.head else 1)
 
 
 def _counts(game: Game, layout: Layout, judge: str | None) -> range:
     ruleset, varies = game._ruleset, "{count}" in layout.template
+    if layout.letters:
+        return range(len(layout.letters), len(layout.letters) + 1)
     if isinstance(ruleset, ArrayBoard | CoinLine):
         return range(1, (_COUNTS_IN_HAOI2015 if judge else 2 * _DEFAULT_PILES) + 1 if varies else 2)
     forms = [form for form in (None, *range(1, 7)) if ruleset.takes(form)]
@@ -86,8 +90,9 @@ def _counts(game: Game, layout: Layout, judge: str | None) -> range:
     if len(forms) == 1 and forms[0]:
         return range(forms[0], forms[0] + 1)
     if varies:
-        return range(1, (_PILES_IN_CF282D if judge else _DEFAULT_PILES) + 1)
-    count = named_piles(layout) or choose_form(game, None) or 1
+        is_contest = judge or isinstance(ruleset, NumberGame)
+        return range(1, (_PILES_IN_CF282D if is_contest else _DEFAULT_PILES) + 1)
+    count = choose_form(game, None) or 1
     return range(count, count + 1)
 
 

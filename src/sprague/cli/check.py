@@ -15,12 +15,14 @@ from sprague.cli.options import (
     with_game,
     within_limits,
 )
+from sprague.cli.signals import tidy_when_terminated
 from sprague.core.answers import Outcome
 from sprague.core.digits import brief
 from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game
 from sprague.core.limits import Pulse
 from sprague.core.notation import listed
+from sprague.games.judges import JUDGES
 
 if TYPE_CHECKING:
     from sprague.checking.shrinking import Shrinker
@@ -28,11 +30,13 @@ if TYPE_CHECKING:
 
 _HEADLINES = {"wrong": "Wrong answer", "crash": "Crash", "timeout": "Time-out"}
 _MOST_PILES = 500
+_LARGE = 300
 _MOST_SHOWN = 1000
 _MOST_EXTRA_LINES = 10
 
 
 @click.command()
+@tidy_when_terminated()
 @within_limits
 @with_game
 @click.option(
@@ -43,7 +47,11 @@ _MOST_EXTRA_LINES = 10
     type=ANY_PATH,
     help="A file, or a command in quotes.",
 )
-@click.option("--judge", metavar="PROBLEM", help="Use the format of haoi2015 or cf282d.")
+@click.option(
+    "--judge",
+    type=click.Choice(list(JUDGES), case_sensitive=False),
+    help="Use this judge's format and bounds.",
+)
 @click.option("--input", "template", metavar="TEMPLATE", help="The input.  [default: {piles}]")
 @click.option("--win", metavar="TEXT", help="What the program prints if the mover wins.")
 @click.option("--lose", metavar="TEXT", help="What it prints if the mover loses.")
@@ -90,7 +98,7 @@ def check(
     as_json: bool,
     out: TextIO,
 ) -> int:
-    """Test a contest program on generated positions, and shrink its first fault.
+    """Find and shrink a fault in a contest program.
 
     The array and number games use their judges' formats. For others, --input is a template with
     {piles}, {count}, or {a}, {b}, ...; a first line of {tests} puts several positions in one
@@ -130,7 +138,15 @@ def check(
         print_json(record, out)
     else:
         print("\n".join(_lines(record, trial)), file=out)
+        if shrinker and most is None and _is_unusually_large(shrinker):
+            print("If your problem's numbers are smaller than these, give --max.", file=out)
     return NO_ANSWER if shrinker else 0
+
+
+def _is_unusually_large(shrinker: "Shrinker") -> bool:
+    """The array game's bound is in its name."""
+    length, queries = shrinker.best.test
+    return not length and max(map(max, queries)) >= _LARGE
 
 
 def _counts(text: str | None) -> range | None:

@@ -65,7 +65,11 @@ def discover(
 
 
 def _lines(findings: "Findings") -> list[str]:
+    from sprague.laws.discovery import NOTHING_TESTED
+
     law = findings.law
+    if law is None and findings.tested == NOTHING_TESTED:
+        return ["No law found: not even the first table was ready within the limits."]
     if law is None:
         lines = [f"No law found. The largest table was {findings.tested}. These were tried:"]
         lines += [f"- {kind}" for kind in findings.kinds]

@@ -12,6 +12,7 @@ import click
 
 from sprague.cli.options import ANY_PATH, complete_game, json_option, piles_option, read_count
 from sprague.cli.progress import showing_progress
+from sprague.cli.signals import tidy_when_terminated
 from sprague.core.errors import InputError
 from sprague.core.limits import MAX_THREADS, current_limits, limits, thread_count
 from sprague.core.notation import listed
@@ -28,6 +29,7 @@ _LARGEST_STORED = 2**62
 
 
 @click.command()
+@tidy_when_terminated()
 @click.argument("families", metavar="FAMILY...", nargs=-1, shell_complete=complete_game)
 @click.option("--period", "kind", flag_value="period", help="Seek periods; the default.")
 @click.option("--discover", "kind", flag_value="discover", help="Seek laws; the default for PDDL.")
@@ -49,7 +51,8 @@ _LARGEST_STORED = 2**62
     type=ANY_PATH,
     help="Keep the results in this SQLite file.",
 )
-@click.option("--retry", is_flag=True, help="Run every game without a proof again.")
+@click.option("--retry", "again", flag_value="unproved", help="Run games without a proof again.")
+@click.option("--redo", "again", flag_value="all", help="Run every game again.")
 @click.option(
     "--output",
     "-o",
@@ -73,7 +76,7 @@ def survey(
     workers: int | None,
     scheduler: str | None,
     store_path: str | None,
-    retry: bool,
+    again: str | None,
     path: str | None,
     as_csv: bool,
     as_json: bool,
@@ -113,7 +116,7 @@ def survey(
     effort = _effort(limit, _DEFAULT_SECONDS[kind] if seconds is None else seconds, memory)
     tally = _Tally()
     with opened(store_path) as store, showing_progress(sys.stdout) as out:
-        run = Survey([Task(member, question, effort) for member in members], store, retry=retry)
+        run = Survey([Task(member, question, effort) for member in members], store, again)
         with contextlib.closing(run.rows(_executor(workers, scheduler))) as rows:
             _write(tally.counting(rows), form, [kind], path, out)
     tally.report(len(members) - len(run.left), kind)

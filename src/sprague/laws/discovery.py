@@ -28,6 +28,7 @@ from sprague.laws.tabulating import Tables
 from sprague.rules.expressions import Expr
 
 DEFAULT_SECONDS = 10
+NOTHING_TESTED = "nothing"
 # With the losing positions proved, values are sought only while that is cheap.
 _SECONDS_FOR_EXTRAS = 0.4
 _SECONDS_FOR_A_FIRST_TRY = 1.0
@@ -89,7 +90,7 @@ class _Search:
         # Each has passed every table since the one that it was fitted to.
         self._conjectures: dict[tuple[Expr, bool], Claim] = {}
         self._quotient_law: Law | None = None
-        self.tested = "nothing"
+        self.tested = NOTHING_TESTED
         self.refuted: list[Proof] = []
 
     def _left(self) -> float:

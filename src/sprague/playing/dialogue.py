@@ -1,6 +1,8 @@
 """What is said and asked while a person plays."""
 
+import contextlib
 import re
+import sys
 import textwrap
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -28,6 +30,7 @@ _STANDINGS = {
     Outcome.D: "It is a draw against perfect play.",
 }
 _MOVES_SHOWN = 20
+_PROMPT = "Your move> "
 
 
 class Dialogue:
@@ -89,10 +92,7 @@ class Dialogue:
 
     def _ask(self) -> bool:
         """False once the person stops."""
-        print("Your move> ", end="", file=self._out, flush=True)
-        line = self._typed.readline()
-        if not line or not self._typed.isatty():
-            print(line.strip(), file=self._out)
+        line = self._line()
         text = line.strip("\ufeff \t\r\n")
         command = _SYNONYMS.get(text.lower(), text.lower())
         if not line or command == "quit":
@@ -102,8 +102,30 @@ class Dialogue:
                 self._obey(command, text)
         except (InputError, LimitError) as error:
             hint = suggestion(text, _COMMANDS) or " `moves` lists the moves."
+            hint *= command not in _COMMANDS
             self._say(f"Not played: {error}" + f".{hint}" * ("\n" not in str(error)))
         return True
+
+    def _line(self) -> str:
+        """Empty at the end of the input."""
+        if (
+            self._typed.isatty()
+            and self._out.isatty()
+            and sys.__stdout__
+            and sys.__stdout__.isatty()
+        ):
+            with contextlib.suppress(ImportError):
+                import readline  # noqa: F401 (gives input() editing and a history)
+            with contextlib.suppress(EOFError), contextlib.redirect_stdout(sys.__stdout__):
+                self._out.write("")  # clears a line of progress
+                return input(_PROMPT) + "\n"
+            print(file=self._out)
+            return ""
+        print(_PROMPT, end="", file=self._out, flush=True)
+        line = self._typed.readline()
+        if not line or not self._typed.isatty():
+            print(line.strip(), file=self._out)
+        return line
 
     def _obey(self, command: str, text: str) -> None:
         match = self._match
@@ -147,7 +169,9 @@ class Dialogue:
         with self._thinking():
             best = self._match.best_move(turn.start)
         start, was_won = position_text(self._game, turn.start, False), turn.before is Outcome.N
+        loss = "lost a won game" if was_won else "lost the draw"
+        loss = "let a won game become a draw" if turn.after is Outcome.D else loss
         return (
-            f"You lost {'a won game' if was_won else 'the draw'} at your move {number}: from "
-            f'{start} you played "{turn.move}", where "{best}" {"wins" if was_won else "draws"}.'
+            f'You {loss} at your move {number}: from {start} you played "{turn.move}", where '
+            f'"{best}" {"wins" if was_won else "draws"}.'
         )

@@ -1,39 +1,77 @@
 """Whether one part can move to an option, where the moves are too many to list."""
 
 import contextlib
+import itertools
+from collections import Counter
+from collections.abc import Iterable
 
+from sprague.core.answers import Basis
 from sprague.core.errors import LimitError
 from sprague.core.game import Game
+from sprague.core.heads import changed_runs, edges_of
 from sprague.core.limits import Pulse, limits
-from sprague.core.positions import Position, as_piles, is_piles, parts_of
+from sprague.core.normal_play import NormalPlay
+from sprague.core.positions import Position, Sum, as_piles, is_piles, parts_of
 from sprague.games.heap_games import CodeRule
 from sprague.games.mixed import Mixed
+from sprague.games.turning import CoinLine
 from sprague.laws.language.claims import Claim
 from sprague.laws.proving.prover import Prover
 from sprague.rules.codes import Code, is_first
 from sprague.rules.description import pile_variables
 from sprague.rules.expressions import Unreadable, all_of, op
 
-_SECONDS = 5
+_SECONDS = 3
 
 
 def is_option(game: Game, part: Position, option: Position) -> bool:
     """Raises LimitError if it cannot tell."""
     ruleset = game._ruleset
-    if isinstance(ruleset, Mixed) and type(option) is tuple:
-        return part[0] == option[0] and is_option(ruleset.games[part[0]], part[1], option[1])
+    if isinstance(ruleset, Mixed):
+        names, own = {name for name, _ in parts_of(option)}, [p for _, p in parts_of(option)]
+        inner = own[0] if len(own) == 1 else Sum(*own)
+        return names <= {part[0]} and is_option(ruleset.games[part[0]], part[1], inner)
     if isinstance(ruleset, CodeRule):
         return _code_allows(ruleset.code, part, option)
-    with contextlib.suppress(Unreadable, LimitError), limits(seconds=_SECONDS):
-        return _rule_allows(game, part, option)
-    with contextlib.suppress(LimitError), limits(seconds=_SECONDS):
-        pulse = Pulse("checking the move")
-        for other in ruleset.options(part):
-            pulse()
-            if other == option:
-                return True
-        return False
+    for method in (_line_allows, _rule_allows, _is_among_its_equals, _is_listed):
+        with contextlib.suppress(Unreadable, LimitError), limits(seconds=_SECONDS):
+            return method(game, part, option)
     raise LimitError("there are too many moves to find that one among them")
+
+
+def _is_among(wanted: object, items: Iterable[object]) -> bool:
+    pulse = Pulse("checking the move")
+    for item in items:
+        pulse()
+        if item == wanted or (type(item) is Sum and _is_reordered(item, wanted)):
+            return True
+    return False
+
+
+def _is_reordered(option: Sum, other: object) -> bool:
+    return type(other) is Sum and Counter(option.parts) == Counter(other.parts)
+
+
+def _is_listed(game: Game, part: Position, option: Position) -> bool:
+    return _is_among(option, game._ruleset.options(part))
+
+
+def _is_among_its_equals(game: Game, part: Position, option: Position) -> bool:
+    """An engine with a theorem lists the few options of one value directly."""
+    play = game._play
+    if not isinstance(play, NormalPlay) or play.engine.grounds(part).basis is not Basis.PROVED:
+        raise Unreadable("no theorem gives the values")
+    return _is_among(option, play.engine.options_worth(part, game.grundy(option)))
+
+
+def _line_allows(game: Game, part: Position, option: Position) -> bool:
+    """A move's leading head is the first or the last coin that it turns."""
+    if not isinstance(ruleset := game._ruleset, CoinLine) or type(option) is Sum:
+        raise Unreadable("it is no line of coins")
+    runs = changed_runs(part, option)
+    heads = [end for end in (runs[-1][-1], runs[0][0]) if end in part] if runs else []
+    turns = itertools.chain.from_iterable(map(ruleset.line.turns, heads))
+    return _is_among(edges_of(part) ^ edges_of(option), map(edges_of, turns))
 
 
 def _code_allows(code: Code, heap: int, option: Position) -> bool:

@@ -8,23 +8,21 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sprague.core.answers import Move
-from sprague.core.digits import brief
 from sprague.core.errors import InputError, SpragueError
 from sprague.core.game import Game
-from sprague.core.numbers import parse_number, quoted, to_ascii
+from sprague.core.numbers import quoted, to_ascii
 from sprague.core.play import Step, steps
-from sprague.core.positions import Position, Sum, as_piles, is_piles, parts_of
-from sprague.core.white_cells import flip
+from sprague.core.positions import Position, Sum, as_piles, parts_of
 from sprague.games.array_game import ArrayBoard
 from sprague.playing.legality import is_option
+from sprague.playing.phrases import steps_described
 from sprague.show.solutions import move_text, position_text
 
 _MOST_LISTED = 5000
 _SECONDS_OF_LISTING = 0.3
+_MOST_CHOICES = 8
 # What a move's words may do without.
 _OPTIONAL = (r"^in part \d+, ", r"the heap of \d+", r"\(x = .*\)$", r", and [\d,]+ more falls?$")
-_TAKE = re.compile(r"(?:in part (\d+),? )?take (\S+)(?: from (.+))?")
-_FLIP = re.compile(r"(?:in part (\d+),? )?.*?\bx ?= ?([^\s,]+),? ?k ?= ?([^\s)]+)\)?")
 
 
 class Menu:
@@ -49,16 +47,17 @@ class Menu:
             if not 1 <= int(numbered[1]) <= len(self.moves):
                 raise InputError(f"the listed moves are #1 to #{len(self.moves)}")
             return self.moves[int(numbered[1]) - 1]
+        if re.fullmatch(r"[0-9 +]+", text):  # unlike 10^9+7, 3+3 is meant as two parts
+            text = text.replace("+", " + ")
+        if unquoted := next((m for m in self.moves if type(m.to) is str and m.to == text), None):
+            return unquoted
         has_words = re.search(r"[^\W\d_]{2}|x ?=", text)
         try:
             target = self._game.parse(text)
         except SpragueError as error:
             if not has_words:
                 raise InputError(str(error)) from None
-            move = self._worded(text) or self._constructed(text.lower())
-            if move is None:
-                raise InputError(f"{quoted(text)} is no move from here") from None
-            return move
+            return self._worded(text) or self._described(text)
         move = self._reaching(target) or (has_words and self._worded(text))
         if not move:
             raise InputError(self._why_not(target))
@@ -67,10 +66,10 @@ class Menu:
     def smallest(self) -> Iterator[Move]:
         """Those that take one token, however far down the list they are."""
         for index, part in enumerate(self._parts):
-            for pile, count in enumerate(as_piles(part) or ()):
+            for pile in range(len(as_piles(part) or ())):
+                source = f" from pile {pile + 1}" * (type(part) is not int)
                 with contextlib.suppress(SpragueError):
-                    if count and (move := self._checked((index, _taken(part, 1, [pile])))):
-                        yield move
+                    yield self._described(f"in part {index + 1}, take 1{source}")
 
     def _reaching(self, target: Position) -> Move | None:
         """The order of a sum's parts does not count, nor do empty heaps."""
@@ -78,79 +77,58 @@ class Menu:
         if self.is_whole:
             alike = [move for move in self.moves if _live(move.to) == wanted]
             return min(alike, key=lambda move: move.to != target, default=None)
-        for index in range(len(self._parts)):
+        for index, part in enumerate(self._parts):
             others = _live(Sum(*self._parts[:index], *self._parts[index + 1 :]))
-            left = list((wanted - others).elements()) or [0]
-            option = Sum(*left) if len(left) > 1 else left[0]
+            left = list((wanted - others).elements()) or [0] * (type(part) is int)
+            option = left[0] if len(left) == 1 else Sum(*left)
             if others <= wanted and (move := self._checked((index, option))):
                 return move
         return None
 
     def _checked(self, step: Step) -> Move | None:
-        index, option = step
-        is_legal = is_option(self._game, self._parts[index], option)
+        is_legal = is_option(self._game, self._parts[step[0]], step[1])
         return self._game._move(self._position, step) if is_legal else None
 
     def _worded(self, text: str) -> Move | None:
         """Words may be left out, but no number that tells one move from another."""
-        typed = _tokens(text)
-        found = [move for move in self.moves if _tokens(str(move)) == typed]
+        typed, moves = _tokens(text), self.moves
+        if not self.is_whole:  # the hint may lie beyond the list
+            moves = [*moves, *itertools.islice(self._game.winning_moves(self._position), 1)]
+        found = [move for move in moves if _tokens(str(move)) == typed]
         if not found and len(typed) > 1 and self.is_whole:
-            found = [move for move in self.moves if _abridges(typed, str(move))]
-        distinct = list({frozenset(_live(move.to).items()): move for move in found[::-1]}.values())
+            found = [move for move in moves if _abridges(typed, str(move))]
+        return self._only(found)
+
+    def _described(self, text: str) -> Move:
+        ruleset = self._game._ruleset
+        found = steps_described(ruleset, self._parts, text)
+        if isinstance(ruleset, ArrayBoard):  # any x and k that are in range make a move
+            moves = [self._game._move(self._position, step) for step in found]
+        else:
+            moves = list(filter(None, map(self._checked, found)))
+        if move := self._only(moves):
+            return move
+        if found:
+            raise InputError(f"the rules do not let you {text}")
+        if self.is_whole:
+            raise InputError(f"{quoted(text)} is no move from here")
+        raise InputError(
+            f"{quoted(text)} is not among the first moves; type the position after your move"
+        )
+
+    def _only(self, moves: list[Move]) -> Move | None:
+        distinct: list[Move] = []
+        for move in moves[: _MOST_CHOICES**2]:
+            if all(_live(move.to) != _live(other.to) for other in distinct):
+                distinct.append(move)
         if len(distinct) > 1:
-            choices = (
-                f"\n  #{self.moves.index(move) + 1}  {move_text(self._game, move, in_full=False)}"
-                for move in distinct[::-1][:8]
-            )
-            raise InputError(f"that could be several moves:{''.join(choices)}")
+            choices = map(self._choice, distinct[:_MOST_CHOICES])
+            raise InputError("\n  ".join(["that could be several moves:", *choices]))
         return next(iter(distinct), None)
 
-    def _constructed(self, text: str) -> Move | None:
-        if isinstance(board := self._game._ruleset, ArrayBoard) and (
-            found := _FLIP.fullmatch(text)
-        ):
-            index, x, k = self._index(found[1]), parse_number(found[2]), parse_number(found[3])
-            if x not in self._parts[index]:
-                raise InputError(f"cell {brief(x)} is not white")
-            if not 1 <= k <= board.length // x:
-                raise InputError(f"for x = {x}, k is from 1 to {board.length // x}")
-            return self._game._move(self._position, (index, flip(self._parts[index], x, k)))
-        if not (found := _TAKE.fullmatch(text)) or not all(map(as_piles, self._parts)):
-            return None
-        index, piles = self._place(found[1], found[3] or "")
-        part, amount = self._parts[index], parse_number(found[2])
-        most = min((part if is_piles(part) else (part,))[pile] for pile in piles)
-        if not 0 < amount <= most:
-            raise InputError(f"{brief(amount)} cannot be taken from {brief(most)}")
-        if move := self._checked((index, _taken(part, amount, piles))):
-            return move
-        raise InputError(f"the rules do not let you take {brief(amount)} there")
-
-    def _index(self, number: str | None) -> int:
-        if number is None and len(self._parts) > 1:
-            raise InputError("say which part, as in: in part 1, ...")
-        if not 1 <= int(number or 1) <= len(self._parts):
-            raise InputError(f"there is no part {number}")
-        return int(number or 1) - 1
-
-    def _place(self, number: str | None, source: str) -> tuple[int, list[int]]:
-        """The part and its piles that "take ... from `source`" means."""
-        counted = re.fullmatch(r"(pile|part|heap) ([0-9]{1,9})", source)
-        if all(type(part) is int for part in self._parts):
-            if sized := re.fullmatch(r"(?:the heap of )?([0-9]\S*)", source):
-                if (heap := parse_number(sized[1])) not in self._parts:
-                    raise InputError(f"there is no heap of {brief(heap)}")
-                return self._index(number) if number else self._parts.index(heap), [0]
-            if counted or not source:
-                return self._index(counted[2] if counted else number), [0]
-        index = self._index(number)
-        count = len(as_piles(self._parts[index]) or ())
-        if re.fullmatch(r"(both|all|each|every)( piles?)?", source):
-            return index, list(range(count))
-        if not counted or not 1 <= int(counted[2]) <= count:
-            raise InputError(f"say from which of the {count} piles, as in: take 1 from pile 1")
-        return index, [int(counted[2]) - 1]
+    def _choice(self, move: Move) -> str:
+        number = f"#{self.moves.index(move) + 1}  " if self.is_whole and move in self.moves else ""
+        return number + move_text(self._game, move, in_full=False)
 
     def _why_not(self, target: Position) -> str:
         here, there = (position_text(self._game, p, False) for p in (self._position, target))
@@ -168,22 +146,24 @@ def _live(position: Position) -> Counter[Position]:
     return Counter(part for part in parts_of(position) if part != 0)
 
 
-def _taken(part: Position, amount: int, piles: list[int]) -> Position:
-    if type(part) is int:
-        return part - amount
-    return tuple(pile - amount * (index in piles) for index, pile in enumerate(part))
-
-
 def _tokens(text: str) -> list[str]:
-    return re.findall(r"[^\W\d]\w*|\d+", text.lower())
+    return re.findall(r"[^\W\d]\w*|(?<![\w-])-\d+|\d+", text.lower())
+
+
+def _numbers(tokens: list[str]) -> list[str]:
+    return [token for token in tokens if token.lstrip("-").isdigit()]
 
 
 def _abridges(typed: list[str], words: str) -> bool:
-    numbers = [token for token in typed if token.isdigit()]
+    """The order is free if each number follows the same word as in the move."""
+    labelled = sorted(zip(typed[::2], typed[1::2], strict=False))
+    is_labelled = typed[1::2] == _numbers(typed) and len(typed) % 2 == 0
     for dropped in itertools.product((False, True), repeat=len(_OPTIONAL)):
-        pattern = "|".join(itertools.compress(_OPTIONAL, dropped))
-        tokens = _tokens(re.sub(pattern, "", words))
+        tokens = _tokens(re.sub("|".join(itertools.compress(_OPTIONAL, dropped)), "", words))
         rest = iter(tokens)
-        if numbers == [t for t in tokens if t.isdigit()] and all(t in rest for t in typed):
+        if _numbers(typed) == _numbers(tokens) and all(token in rest for token in typed):
+            return True
+        pairs = sorted(pair for pair in itertools.pairwise(tokens) if _numbers([pair[1]]))
+        if is_labelled and pairs == labelled:
             return True
     return False

@@ -7,8 +7,11 @@ import os
 import pickle
 import queue
 import signal
+import site
 import sys
+import sysconfig
 import threading
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from sprague.survey.answering import answer
@@ -36,7 +39,8 @@ def main() -> None:
         task = tasks.get()
         _set_alarm(2 * task.effort.seconds + 60)
         _limit_memory(task.effort.memory + _OVERHEAD_BYTES)
-        result = answer(task)
+        with _forgetting_users_modules():
+            result = answer(task)
         _set_alarm(0)
         gc.collect()  # a game lies in a cycle, and the collector cannot see its native tables
 
@@ -48,6 +52,22 @@ def _listen(stream: BinaryIO, tasks: "queue.SimpleQueue[Task]") -> None:
             tasks.put(pickle.load(stream))
     finally:
         os._exit(0)
+
+
+@contextlib.contextmanager
+def _forgetting_users_modules() -> Iterator[None]:
+    """What a rule's helpers remember from one game could give the next a wrong answer."""
+    before = set(sys.modules)
+    yield
+    homes = [sysconfig.get_path(kind) for kind in ("stdlib", "platstdlib", "purelib", "platlib")]
+    homes += [*site.getsitepackages(), site.getusersitepackages()]
+    libraries = tuple(os.path.join(home, "") for home in homes)
+    for name in set(sys.modules) - before:
+        module = getattr(sys.modules[name], "__dict__", {})
+        places = [module["__file__"]] if module.get("__file__") else module.get("__path__", ())
+        is_own = name.partition(".")[0] == "sprague"
+        if not is_own and any(not str(place).startswith(libraries) for place in places):
+            del sys.modules[name]
 
 
 def _set_alarm(seconds: float) -> None:

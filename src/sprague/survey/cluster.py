@@ -14,6 +14,7 @@ from sprague.survey.runner import Runner
 from sprague.survey.tasks import Result, Task
 
 _SECONDS_TO_CONNECT = 10
+_SECONDS_BETWEEN_LOOKS = 0.5
 _MOST_SUBMITTED = 4096
 # Games run apart from their worker, so a lost worker says nothing about the game.
 _MOST_LOSSES = 5
@@ -22,10 +23,33 @@ _thread = threading.local()
 
 
 def _on_a_worker(packed: "_Packed") -> Result:
+    import distributed
+
     if not hasattr(_thread, "runner"):
         _thread.runner = Runner()
-    result: Result = _thread.runner.run(packed.task)
-    return result
+    runner: Runner = _thread.runner
+    worker = distributed.get_worker()
+    state = worker.state.tasks[worker.get_current_task()]
+    ended, cancelled = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        """Dask cannot stop a running task, and would leave a stopped survey's game to its limit."""
+        while not ended.wait(_SECONDS_BETWEEN_LOOKS):
+            if state.state == "cancelled":
+                cancelled.set()
+                runner.close()
+                return
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        return runner.run(packed.task)
+    finally:
+        ended.set()
+        watcher.join()
+        if cancelled.is_set():
+            del _thread.runner
+            raise distributed.Reschedule  # in case it is wanted after all
 
 
 class _Packed:

@@ -1,13 +1,14 @@
 """A survey's rows as text, CSV or JSON lines."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from sprague.core.notation import listed
 from sprague.laws.periods import Period
 from sprague.show.spreadsheets import csv_line
 from sprague.survey.store import Row
-from sprague.survey.tasks import COLUMNS, Status
+from sprague.survey.tasks import COLUMNS, FINISHED
 
 
 def lines_of(rows: Iterable[Row], form: str, kinds: Iterable[str]) -> Iterator[str]:
@@ -35,14 +36,22 @@ def _record(row: Row) -> dict[str, Any]:
 
 
 def _text(row: Row) -> str:
-    status, _, found, detail = row.result
+    question, (status, _, found, detail) = row.question, row.result
     said = " ".join((detail or "").split())
+    if status not in FINISHED:
+        said += (
+            f"; earlier, {'the conjecture ' * ('law' in found)}{_finding(found)}" if found else ""
+        )
+    elif "law" in found or not said:
+        said = _finding(found)
+    marks = ["misère"] * question.misere + ["loopy"] * question.loopy
+    marks += [f"{question.piles} piles"] * (question.piles is not None)
+    return f"{row.game}{f' ({listed(marks)})' * bool(marks)}: {status}: {said}"
+
+
+def _finding(found: Mapping[str, Any]) -> str:
     if "period" in found:
-        said = str(Period(found["preperiod"], found["period"], found["saltus"]))
-    elif "law" in found:
-        said = found["law"]
-    elif status is Status.UNSOLVED and "limit" in found:
-        said = f"the heaps below {found['limit']:,} prove no period"
-    elif status is Status.UNSOLVED:
-        said = f"no law fits {found['tested']}"
-    return f"{row.game}{' (misère)' * row.question.misere}: {status}: {said}"
+        return str(Period(found["preperiod"], found["period"], found["saltus"]))
+    if "limit" in found:
+        return f"the heaps below {found['limit']:,} prove no period"
+    return str(found.get("law") or f"no law fits {found['tested']}")

@@ -20,15 +20,10 @@ class Runner:
 
     def __init__(self) -> None:
         self._child: subprocess.Popen[bytes] | None = None
-        self._rules = ""
         self._is_closed = False
         self._starting = threading.Lock()
 
     def run(self, task: Task) -> Result:
-        source = task.member.source
-        if source and len(source.texts) > 1 and source.digest != self._rules:
-            self._rules = source.digest
-            self._stop()  # it may hold other modules of these names
         is_used = self._child is not None
         result = self._attempt(task)
         if result.status in (Status.MEMORY, Status.CRASHED):

@@ -6,12 +6,15 @@ import glob
 import hashlib
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 
 from sprague.core.errors import SpragueError
 from sprague.core.textfile import read_text
 from sprague.survey.tasks import Source
+
+_WRITES = re.compile(r"""["'][wax][bt+]*["']|\.(write\w*|touch|dump|save\w*)\(|logging|sqlite3""")
 
 
 def read_source(path: str) -> Source:
@@ -29,16 +32,34 @@ def read_source(path: str) -> Source:
                 if file not in texts and os.path.isfile(os.path.join(folder, file)):
                     texts[file] = read_text(os.path.join(folder, file))
                     waiting.append(file)
-    return Source(path, folder, texts, hashlib.sha256(json.dumps(texts).encode()).hexdigest())
+    digest = hashlib.sha256(json.dumps(texts).encode())
+    # A log that the rule writes changes on every run, and cannot be told from its data.
+    only_reads = name.lower().endswith(".py") and not any(map(_WRITES.search, texts.values()))
+    for text in texts.values() if only_reads else ():
+        for data in _data_files(text, folder):
+            with contextlib.suppress(OSError), open(data, "rb") as stream:
+                digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return Source(path, folder, texts, digest.hexdigest())
+
+
+def _nodes(text: str) -> list[ast.AST]:
+    try:
+        return list(ast.walk(ast.parse(text)))
+    except (SyntaxError, ValueError, RecursionError):
+        return []  # running it will say what is wrong
+
+
+def _data_files(text: str, folder: str) -> list[str]:
+    """Those that a string in the code names, from its folder or from the current one."""
+    constants = (node.value for node in _nodes(text) if isinstance(node, ast.Constant))
+    names = sorted({name for name in constants if isinstance(name, str)})
+    found = ([os.path.join(start, name) for start in (folder, "")] for name in names)
+    return [path for paths in found for path in [*filter(os.path.isfile, paths)][:1]]
 
 
 def _imported(text: str) -> list[str]:
-    try:
-        tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError):
-        return []  # running it will say what is wrong
     names = set()
-    for node in ast.walk(tree):
+    for node in _nodes(text):
         if isinstance(node, ast.Import):
             names |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

@@ -57,12 +57,12 @@ class Store:
         ).fetchone()
         return None if found is None else _row(found).result
 
-    def put(self, task: Task, result: Result) -> None:
+    def put(self, task: Task, result: Result, *, afresh: bool) -> Result:
+        """Gives the result as it is now stored, with what earlier ones add unless `afresh`."""
         with self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
-            # Another survey of this store may have proved it meanwhile.
-            if (known := self.result_of(task)) and known.status is Status.PROVED:
-                return
+            if not afresh and (earlier := self.result_of(task)):
+                result = result.after(earlier)
             detail = result.detail and _encodable(result.detail)
             self._connection.execute(
                 "INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -74,6 +74,7 @@ class Store:
                     detail,
                 ),
             )
+        return result
 
 
 def _encodable(text: str) -> str:

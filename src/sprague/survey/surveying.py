@@ -6,23 +6,21 @@ from typing import TypeAlias
 
 from sprague.core.limits import Pulse
 from sprague.survey.store import Row, Store
-from sprague.survey.tasks import Result, Status, Task
+from sprague.survey.tasks import Result, Task
 
 Executor: TypeAlias = Callable[[Sequence[Task]], Generator[tuple[Task, Result], None, None]]
 
 
 class Survey:
-    """With `retry`, every game without a proof runs again."""
+    """`again` may be "unproved" or "all", for the stored games that must run again."""
 
-    def __init__(self, tasks: Sequence[Task], store: Store, *, retry: bool) -> None:
-        self._tasks, self._store = tasks, store
+    def __init__(self, tasks: Sequence[Task], store: Store, again: str | None) -> None:
+        self._tasks, self._store, self._is_afresh = tasks, store, again == "all"
         self._known: dict[str, Result] = {}
         self.left: list[Task] = []
         for task in tasks:
-            result = store.result_of(task)
-            if result and result.status is not Status.PROVED and retry:
-                result = None
-            if result is None or result.might_improve(task):
+            result = None if self._is_afresh else store.result_of(task)
+            if result is None or result.might_improve(task) or (again and not result.is_proved):
                 self.left.append(task)
             else:
                 self._known[task.member.name] = result
@@ -33,8 +31,8 @@ class Survey:
             for member, question, _ in self._tasks:
                 while member.name not in self._known:
                     task, result = next(arrivals)
-                    self._store.put(task, result)
-                    self._known[task.member.name] = result
+                    kept = self._store.put(task, result, afresh=self._is_afresh)
+                    self._known[task.member.name] = kept
                     done += 1
                     pulse(done / len(self.left), f"{done:,} of {len(self.left):,} games")
                 yield Row(member.name, question, member.digest, self._known.pop(member.name))

@@ -66,6 +66,9 @@ class Status(StrEnum):
     CRASHED = "crashed"
 
 
+FINISHED = (Status.PROVED, Status.CONJECTURED, Status.UNSOLVED)
+
+
 class Result(NamedTuple):
     """`found` has keys of the question's `COLUMNS`, and `detail` is a sentence or nothing."""
 
@@ -73,6 +76,19 @@ class Result(NamedTuple):
     effort: Effort
     found: Mapping[str, Any] = {}
     detail: str | None = None
+
+    @property
+    def is_proved(self) -> bool:
+        return self.status is Status.PROVED
+
+    def after(self, earlier: "Result") -> "Result":
+        """A run that gets less far loses nothing that an earlier one found."""
+        if earlier.is_proved:
+            return earlier
+        if self.status not in FINISHED:
+            return self._replace(found=earlier.found)
+        is_shorter = self.found.get("limit", 0) < earlier.found.get("limit", 0)
+        return earlier if is_shorter and earlier.status in FINISHED and not self.is_proved else self
 
     def might_improve(self, task: Task) -> bool:
         """Whether the task has more of what this result ran out of."""

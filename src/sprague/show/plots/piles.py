@@ -23,6 +23,7 @@ from sprague.show.tables import outcome_table
 _SECONDS_FOR_A_LAW = 3
 _MOST_SLICES = 12
 _MOST_MARKS = 20_000
+_FEW_MARKS = 150
 _MOST_CELLS_A_SIDE = 1500
 _MOST_NUMBERED = 20
 _WINS, _DRAWS, _NO_POSITION = "#4d6a94", "#e6d36a", "#f2f2f2"
@@ -104,7 +105,8 @@ def _heat_map(axes: Axes, values: IntArray, colours: Any, scale: Normalize, inch
     losing = np.argwhere(values == 0)
     if len(losing) > _MOST_MARKS:
         losing = np.random.default_rng(0).choice(losing, _MOST_MARKS, replace=False)
-    points = float(np.clip(0.8 * 72 * inches / max(values.shape), 1.6, 16))
+    least = 4 if len(losing) <= _FEW_MARKS else 1.6
+    points = float(np.clip(0.8 * 72 * inches / max(values.shape), least, 16))
     look = {"edgecolors": INK, "linewidths": 0.5 * (points > 3), "rasterized": len(losing) > 2000}
     axes.scatter(losing[:, 0], losing[:, 1], points**2, "white", zorder=3, **look)  # type: ignore[arg-type]
     whole_ticks(axes.xaxis, axes.yaxis, most=8 if inches > 3 else 4)
