@@ -156,7 +156,7 @@ def test_notebook_views_say_what_is_proved_and_escape_users_text():
         "<u>0</u>": wythoff,
         "<u>P</u>": sg.load("nim", misere=True),
         "proved for all sizes": sg.discover(wythoff),
-        "Conjecture, not proved": sg.discover(example("heaps.py:coprime_nim"), seconds=2),
+        "Conjecture, not proved": sg.discover(example("heaps.py:lone_white_cell")),
         "Refuted": sg.prove(wythoff, "a <= b"),
         "&lt;script&gt;": sg.graph([("<script>", "$x$")]).solve("<script>"),
         "hackenbush": sg.load("hackenbush"),

@@ -173,19 +173,18 @@ def test_a_changed_rule_or_module_runs_again(sprague, gated, tmp_path):
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a rule's own memory")
 def test_no_game_stops_another(sprague, tmp_path):
     (tmp_path / "unruly.py").write_text(UNRULY)
-    options = ["--param", "k=1..7", "--seconds", 2, "--memory", "100MB", "--limit", 100, "--json"]
-    result = sprague("survey", tmp_path / "unruly.py", *options)
-    rows = records(result.out)
-    assert result.status == 0
-    assert [row["status"] for row in rows[:5]] == [
-        "failed",
-        "timeout",
-        "memory",
-        "crashed",
-        "failed",
-    ]
+
+    def run(*options):
+        result = sprague("survey", tmp_path / "unruly.py", "--limit", 100, "--json", *options)
+        assert result.status == 0
+        return records(result.out)
+
+    rows = run("--param", "k=1", "--param", "k=3..7", "--memory", "100MB")
+    statuses = ["failed", "memory", "crashed", "failed", "conjectured", "proved"]
+    assert [row["status"] for row in rows] == statuses
     assert "unruly.py, line 4" in rows[0]["detail"]
-    assert (rows[5]["status"], rows[6]["period"]) == ("conjectured", 3)
+    rows = run("--param", "k=2", "--param", "k=1", "--seconds", 2, "--workers", 1)
+    assert [row["status"] for row in rows] == ["timeout", "failed"]
 
 
 def test_codes_stay_text_in_a_spreadsheet_and_in_the_store(sprague, tmp_path):
