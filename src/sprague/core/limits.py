@@ -14,6 +14,8 @@ from sprague.core.errors import InputError, LimitError
 DEFAULT_MEMORY = 2 * 10**9
 MAX_THREADS = 1024
 MOST_SECONDS_UNASKED = 3600
+# A rule cannot be interrupted while it builds a list, so a longer one is asked for last.
+MOST_OPTIONS_AT_ONCE = 10**5
 _MORE_THAN_ANY_MACHINE = 10**14
 _UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
 

@@ -63,6 +63,10 @@ class Ruleset(ABC):
     def options(self, part: Position) -> Iterator[Position]:
         """One option, which may be a sum, for each move."""
 
+    def builds_more_than(self, part: Position, most: int) -> bool:
+        """Whether `options` is known to hold so many in memory before it gives the first."""
+        return False
+
     def canonical(self, part: Position) -> Position:
         """The same game in a form, maybe a sum, that other positions share."""
         return part

@@ -19,8 +19,16 @@ from sprague.core.answers import Grounds
 from sprague.core.boxes import require_table_memory
 from sprague.core.digits import rounded
 from sprague.core.engine import Engine
-from sprague.core.limits import fits_memory, require_memory, require_time, within_time
-from sprague.core.positions import Form, IntArray, Piles, Position, Shape, Sum, as_piles
+from sprague.core.errors import LimitError
+from sprague.core.limits import (
+    MOST_OPTIONS_AT_ONCE,
+    current_limits,
+    fits_memory,
+    require_memory,
+    require_time,
+    within_time,
+)
+from sprague.core.positions import Form, IntArray, Piles, Position, Shape, Sum, as_piles, short_text
 from sprague.engines.search_budget import OutOfPatience, patience
 from sprague.engines.tabulator import Cost, Grid, Tabulator, Unsuited, table_bytes
 
@@ -31,6 +39,7 @@ _SECONDS_BEFORE_READING = 0.01
 _CHEAP_SECONDS = 0.5
 _SECONDS_WORTH_A_LAW = 3
 _MOST_SECONDS_FOR_A_LAW = 10
+_BYTES_PER_OPTION = 40
 _GROWTH = 1.5
 _LIKELY_FORMS = (None, 2, 3, 1, 4, 5, 6, 7, 8)
 _LONGEST_SIDE = 2**31 - 1
@@ -261,7 +270,14 @@ class Automatic(Engine):
             if self._plans[form].tabulators
             else None
         )
-        return self._searched(part, needs_value) if found is None else found
+        if found is not None:
+            return found
+        if self.ruleset.builds_more_than(part, current_limits().memory // _BYTES_PER_OPTION):
+            raise LimitError(
+                f"at {short_text(part)} the rule collects more options than fit the memory "
+                "budget; let it yield them one by one"
+            )
+        return self._searched(part, needs_value)
 
     def _patience(self, form: Form, part: Position, shape: Shape, cost: Cost) -> float:
         """How long a search may try first: until it has cost as much, unless it looks dearer."""
@@ -276,7 +292,7 @@ class Automatic(Engine):
         return left if share * self._plans[form].plain_seconds(shape) < 2 * left else left / 50
 
     def _search_for(self, part: Position, needs_value: bool, seconds: float) -> int | None:
-        if seconds <= 0:
+        if seconds <= 0 or self.ruleset.builds_more_than(part, MOST_OPTIONS_AT_ONCE):
             return None
         try:
             with patience(seconds):

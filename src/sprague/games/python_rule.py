@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import math
 import numbers
 import operator
 import traceback
@@ -11,7 +12,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sprague.core.errors import InputError, RuleError, SpragueError
-from sprague.core.positions import Form, Piles, Position, Sum, parts_of, short_text
+from sprague.core.limits import MOST_OPTIONS_AT_ONCE, Pulse
+from sprague.core.positions import Form, Piles, Position, Sum, as_piles, parts_of, short_text
 from sprague.rules.described import Described
 
 if TYPE_CHECKING:
@@ -36,6 +38,7 @@ class PythonRule(Described):
         self.where = where
         self.params = dict(params)
         self.name = getattr(rule, "__name__", type(rule).__name__)
+        self._lazy_twins: dict[Form, Rule | None] = {}
 
     @property
     def has_illegal_piles(self) -> bool:
@@ -54,6 +57,35 @@ class PythonRule(Described):
         from sprague.rules.python.reader import read_rule
 
         return read_rule(self.rule, self.params, self.where, form)
+
+    def builds_more_than(self, part: Position, most: int) -> bool:
+        piles = as_piles(part)
+        if not piles or min(piles) < 0 or math.prod(pile + 1 for pile in piles) <= most:
+            return False
+        from sprague.rules.code_writer import RULE_FAILURES
+
+        twin = self._lazy_twin(None if type(part) is int else len(piles))
+        pulse = Pulse("counting the options")
+        # A fault is left for the rule itself to raise, with the user's line.
+        with contextlib.suppress(*RULE_FAILURES):
+            for count, _ in enumerate(twin(*piles) if twin else ()):
+                if count == most:
+                    return True
+                if not count & 4095:
+                    pulse()
+        return False
+
+    def _lazy_twin(self, form: Form) -> Rule | None:
+        """The same options one at a time, if the rule collects them and can be read."""
+        if form not in self._lazy_twins:
+            from sprague.rules.code_writer import options_function
+            from sprague.rules.expressions import Unreadable
+
+            self._lazy_twins[form] = None
+            with contextlib.suppress(Unreadable):
+                if (description := self.describe(form)).collects:
+                    self._lazy_twins[form] = options_function(description)
+        return self._lazy_twins[form]
 
     @functools.cached_property
     def takes_heaps(self) -> bool:
@@ -140,7 +172,9 @@ class PythonRule(Described):
         """Whether the position has a move; None if the rule does not take its type."""
         try:
             self.is_legal(position)
-            return any(True for _ in self.options(position))
+            return self.builds_more_than(position, MOST_OPTIONS_AT_ONCE) or any(
+                True for _ in self.options(position)
+            )
         except RuleError as error:
             return None if isinstance(error.__cause__, TypeError | AttributeError) else False
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from sprague.core.answers import Basis, Grounds, Outcome
 from sprague.core.engine import Engine
 from sprague.core.errors import InputError, LimitError
-from sprague.core.limits import Pulse
+from sprague.core.limits import MOST_OPTIONS_AT_ONCE, Pulse
 from sprague.core.play import Play, Step
 from sprague.core.positions import Piles, Position, Sum, parts_of, short_text
 from sprague.laws.language.claims import Claim
@@ -21,6 +21,7 @@ from sprague.rules.code_writer import value_function
 from sprague.rules.expressions import Unreadable
 
 _MOST_OPTIONS_TRIED = 10**6
+_MOST_OPTIONS_COMPARED = 1000
 
 
 class LawEngine(Engine):
@@ -67,18 +68,24 @@ class LawEngine(Engine):
             return [(len(heaps), (heap if type(part) is int else (heap,) for heap in heaps))]
         if claim.is_recursive or (value and not claim.gives_values):
             return None
+        if self._prover.obstacle:
+            return None
+        # Only the rule itself can tell which equal options its set makes one move.
+        if self._merges and not self.ruleset.builds_more_than(part, MOST_OPTIONS_AT_ONCE):
+            return None
         try:
-            return (
-                None
-                if self._prover.obstacle
-                else list(self._prover.options_worth(claim, piles, value))
-            )
+            return list(self._prover.options_worth(claim, piles, value))
         except Unreadable:
             return None
 
+    @property
+    def _merges(self) -> bool:
+        return not self._prover.obstacle and self._prover.description.merges
+
     def options_worth(self, part: Position, value: int) -> Iterator[Position]:
         if (solved := self._solved(part, value)) is not None:
-            yield from itertools.chain.from_iterable(options for _, options in solved)
+            found = itertools.chain.from_iterable(options for _, options in solved)
+            yield from _distinct(found) if self._merges else found
             return
         pulse = Pulse("trying the options")
         for count, option in enumerate(self.ruleset.options(part)):
@@ -91,11 +98,25 @@ class LawEngine(Engine):
 
     def count_options_worth(self, part: Position, value: int) -> int:
         solved = self._solved(part, value)
-        return (
-            super().count_options_worth(part, value)
-            if solved is None
-            else sum(n for n, _ in solved)
-        )
+        if solved is None:
+            return super().count_options_worth(part, value)
+        count = sum(n for n, _ in solved)
+        if self._merges and (
+            count > _MOST_OPTIONS_COMPARED or count > super().count_options_worth(part, value)
+        ):
+            raise LimitError(
+                f"the moves of {short_text(part)} cannot be counted, as the rule's set may make "
+                "several of them one"
+            )
+        return count
+
+
+def _distinct(options: Iterator[Position]) -> Iterator[Position]:
+    seen = set()
+    for option in options:
+        if option not in seen:
+            seen.add(option)
+            yield option
 
 
 def _in_window(low: Callable[[int], int], heap: int, value: int) -> Iterator[int]:

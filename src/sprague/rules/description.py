@@ -74,12 +74,18 @@ class Function:
 
 
 class Description(NamedTuple):
-    """A position is an int if `is_heap`, else a tuple. `body` emits only legal options."""
+    """A position is an int if `is_heap`, else a tuple. `body` emits only legal options.
+
+    If the rule `collects`, it builds its options before it gives the first. If it `merges`, it
+    does so in a set, and two equal options of `body` may be one move.
+    """
 
     piles: tuple[Var, ...]
     is_heap: bool
     body: list[Statement]
     legal: Expr = 1
+    collects: bool = False
+    merges: bool = False
 
     @property
     def splits(self) -> bool:

@@ -12,7 +12,7 @@ from sprague.rules.expressions import Expr, Unreadable, all_of, op, substitute
 from sprague.rules.python.evaluator import Evaluator
 from sprague.rules.python.flow import Join
 from sprague.rules.python.source import Definition, find_definition
-from sprague.rules.python.syntax import bound_names, is_generator, statements_of
+from sprague.rules.python.syntax import bound_names, is_generator, makes_a_set, statements_of
 from sprague.rules.python.values import (
     Closure,
     Consumer,
@@ -69,6 +69,8 @@ class _Reader(Evaluator):
         super().__init__()
         self._definitions: dict[types.FunctionType, Closure] = {}
         self._depth = 0
+        self._emit: Consumer | None = None
+        self._collects = self._merges = False
 
     def describe(
         self,
@@ -99,8 +101,18 @@ class _Reader(Evaluator):
             statement = Emit(parts, pieces is not None, self.flow.place)
             self.flow.branch(allowed, lambda: self.flow.body.append(statement))
 
+        self._emit = emit
         self._feed_call(rule, [position], params, emit)
-        return Description(piles, count is None, self.flow.body, legal)
+        return Description(
+            piles, count is None, self.flow.body, legal, self._collects, self._merges
+        )
+
+    def _note_collection(self, take: Consumer, *, is_set: bool) -> None:
+        """A set is read with its repeats. Those change no value, but would change a sum."""
+        if is_set and take is not self._emit:
+            raise Unreadable("a set is read only as the options")
+        self._collects = True
+        self._merges |= is_set
 
     def closure(self, node: Definition, scope: Scope) -> Closure:
         names = [argument.arg for argument in (*node.args.posonlyargs, *node.args.args)]
@@ -159,6 +171,7 @@ class _Reader(Evaluator):
         """Lists that only pass through on their way out need no fixed length."""
         match node:
             case ast.ListComp() | ast.SetComp():
+                self._note_collection(take, is_set=isinstance(node, ast.SetComp))
                 self.comprehension(node, scope).feed(take)
             case ast.IfExp(test, yes, no):
                 feeds = (functools.partial(self._feed_options, n, scope, take) for n in (yes, no))
@@ -171,6 +184,7 @@ class _Reader(Evaluator):
                 list,
                 tuple,
             ):
+                self._note_collection(take, is_set=False)
                 self._feed_options(inner, scope, take)
             case ast.Call(ast.Name() as name):
                 self._feed_call(self.value(name, scope), *self.arguments(node, scope), take)
@@ -188,6 +202,8 @@ class _Reader(Evaluator):
         if self._depth >= _MOST_DEPTH:
             raise Unreadable("a function calls itself")
         body, yields = statements_of(function.node, as_generator=take is not None)
+        if take and yields and not is_generator(function.node):
+            self._note_collection(take, is_set=makes_a_set(function.node))
         scope, result = function.scope.inner(bound_names(function.node)), object()
         for name, value in _bound_arguments(function, args, keywords).items():
             if take and isinstance(value, LocalList):

@@ -28,6 +28,11 @@ def is_generator(node: Definition) -> bool:
     return any(isinstance(child, ast.Yield | ast.YieldFrom) for child in _own_nodes(node))
 
 
+def makes_a_set(node: Definition) -> bool:
+    calls = (child.func for child in _own_nodes(node) if isinstance(child, ast.Call))
+    return any(isinstance(called, ast.Name) and called.id == "set" for called in calls)
+
+
 def bound_names(node: Definition) -> Iterator[str]:
     for child in _own_nodes(node):
         match child:
