@@ -7,7 +7,7 @@ from support import assert_agrees, plain
 from test_search import graph_game, splitting_graphs
 
 import sprague as sg
-from sprague.engines.genus import mex
+from sprague.core.nim_sums import mex
 
 heaps = st.lists(st.integers(0, 9), max_size=4).map(lambda sizes: sg.Sum(*sizes))
 

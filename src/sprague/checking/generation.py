@@ -7,7 +7,9 @@ overflow, so numbers and their differences are often near a Fibonacci number or 
 
 import bisect
 import contextlib
+import functools
 import itertools
+import operator
 import random
 from collections.abc import Iterator
 
@@ -15,7 +17,8 @@ from sprague.checking.problems import Problem, Test
 from sprague.core.answers import Outcome
 from sprague.core.errors import InputError, LimitError
 from sprague.core.limits import Pulse
-from sprague.core.positions import Piles, Sum
+from sprague.core.nim_sums import eliminate
+from sprague.core.positions import Piles, Sum, with_pile
 
 _TRIES = 40
 _MOVES_CONSIDERED = 3
@@ -124,7 +127,7 @@ class Generator:
 
     def _nudged(self, length: int, numbers: Piles) -> Piles:
         index = self._random.randrange(len(numbers))
-        near = _with(numbers, index, numbers[index] + self._random.choice((-1, 1)))
+        near = with_pile(numbers, index, numbers[index] + self._random.choice((-1, 1)))
         return near if self._problem.allows(length, near) else numbers
 
     def _losing(self, length: int, numbers: Piles) -> Piles | None:
@@ -136,25 +139,14 @@ class Generator:
                 return found
         if not problem.has_lengths and (near := list(losing_near(problem, length, numbers))):
             return self._random.choice(near)
-        lower = (_with(numbers, 0, numbers[0] - step) for step in range(_STEPS_DOWN))
+        lower = (with_pile(numbers, 0, numbers[0] - step) for step in range(_STEPS_DOWN))
         legal = (each for each in lower if problem.allows(length, each))
         return next((each for each in legal if problem.outcome(length, each) is Outcome.P), None)
 
     def _cancelling(self, length: int, numbers: Piles) -> Piles:
-        """Parts whose values have XOR 0, by Gaussian elimination."""
-        basis: dict[int, tuple[int, int]] = {}
-        chosen = 0
-        for index in self._random.sample(range(len(numbers)), len(numbers)):
-            value, members = self._problem.value(length, (numbers[index],)), 1 << index
-            while value.bit_length() in basis:
-                other, others = basis[value.bit_length()]
-                value, members = value ^ other, members ^ others
-            if value:
-                basis[value.bit_length()] = value, members
-            else:
-                chosen ^= members
-        return tuple(number for index, number in enumerate(numbers) if chosen >> index & 1)
-
-
-def _with(numbers: Piles, index: int, number: int) -> Piles:
-    return (*numbers[:index], number, *numbers[index + 1 :])
+        """Parts whose values have XOR 0."""
+        order = self._random.sample(range(len(numbers)), len(numbers))
+        _, cancelling = eliminate(self._problem.value(length, (numbers[i],)) for i in order)
+        chosen = functools.reduce(operator.xor, cancelling, 0)
+        kept = sorted(index for place, index in enumerate(order) if chosen >> place & 1)
+        return tuple(numbers[index] for index in kept)

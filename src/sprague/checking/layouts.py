@@ -11,6 +11,7 @@ from sprague.core.positions import Piles
 from sprague.games.judges import JUDGES
 
 _FIELD = re.compile(r"\{([^{}]*)\}")
+PLAIN_WORDS = {Outcome.N: "win", Outcome.P: "lose", Outcome.D: "draw"}
 _COMMON_WORDS = {
     Outcome.N: {"win", "wins", "yes", "first", "alice", "1", "n", "true", "bitlgm"},
     Outcome.P: {"lose", "loses", "loss", "no", "second", "bob", "0", "p", "false", "bitaryo"},
@@ -44,15 +45,14 @@ class Layout(NamedTuple):
         if self.asks_values:
             return [decimal(problem.value(test.length, numbers)) for numbers in test.queries]
         outcomes = (problem.outcome(test.length, numbers) for numbers in test.queries)
-        names = {Outcome.N: "win", Outcome.P: "lose", Outcome.D: "draw"} | (self.words or {})
+        names = PLAIN_WORDS | (self.words or {})
         return [names[outcome] for outcome in outcomes]
 
     def answers(self, output: str) -> list[str]:
         """The output's words, as `expected` would have them."""
         if self.words or self.asks_values:
             return output.split()
-        names = {Outcome.N: "win", Outcome.P: "lose", Outcome.D: "draw"}
-        known = {word: names[key] for key, words in _COMMON_WORDS.items() for word in words}
+        known = {word: PLAIN_WORDS[key] for key, words in _COMMON_WORDS.items() for word in words}
         return [known.get(word.lower(), word) for word in output.split()]
 
 

@@ -30,10 +30,8 @@ class Run(NamedTuple):
 class Program:
     def __init__(self, command: str, seconds: float) -> None:
         self._words, self._seconds = _words(command), seconds
-        self.runs = 0
 
     def run(self, text: str) -> Run:
-        self.runs += 1
         tail = bytearray()
         with tempfile.TemporaryFile() as given:
             given.write(text.encode())

@@ -13,7 +13,7 @@ from sprague.checking.generation import landmarks, losing_near
 from sprague.checking.problems import Test
 from sprague.checking.trial import Failure, Trial
 from sprague.core.limits import Pulse
-from sprague.core.positions import Piles
+from sprague.core.positions import Piles, with_pile
 
 _SECONDS = 20
 _MOST_SCANS = 300
@@ -110,9 +110,7 @@ class Shrinker:
         for lowest in _lowered(min(numbers), least):
             yield tuple(number - min(numbers) + lowest for number in numbers)
         for index, number in enumerate(numbers):
-            yield from (
-                (*numbers[:index], n, *numbers[index + 1 :]) for n in _lowered(number, least)
-            )
+            yield from (with_pile(numbers, index, n) for n in _lowered(number, least))
 
     def _with_losing(self, length: int, candidates: Iterator[Piles]) -> Iterator[Piles]:
         """As the failing position loses or wins, so must one that is worth a run."""

@@ -195,8 +195,10 @@ def _lines(record: dict[str, Any], trial: "Trial") -> list[str]:
     lines += block("Printed", printed) or ["It printed nothing."]
     if record["verdict"] != "wrong":
         return [*lines, f"The program {record['ending']}.", *block("Its errors", record["errors"])]
+    from sprague.checking.layouts import PLAIN_WORDS
+
     layout = trial.layout
-    known = layout.words.values() if layout.words else ("win", "lose", "draw")
+    known = (layout.words or PLAIN_WORDS).values()
     if not layout.asks_values and set(layout.answers(record["output"])) - {
         *" ".join(known).split()
     }:

@@ -93,6 +93,7 @@ def survey(
       sprague survey rules.py --param k=1..50 --discover
       sprague survey --store octal.db --csv
     """
+    from sprague.laws.proving.forms import checked_piles
     from sprague.survey.family import members_of
     from sprague.survey.store import opened
     from sprague.survey.surveying import Survey
@@ -112,7 +113,7 @@ def survey(
     kind = kind or ("discover" if (is_pddl or misere or piles) and limit is None else "period")
     if kind == "discover" and limit is not None:
         raise click.UsageError("--limit is for periods; the search for a law takes --seconds.")
-    question = Question(kind, misere, loopy, _checked_piles(piles))
+    question = Question(kind, misere, loopy, None if piles is None else checked_piles(piles))
     effort = _effort(limit, _DEFAULT_SECONDS[kind] if seconds is None else seconds, memory)
     tally = _Tally()
     with opened(store_path) as store, showing_progress(sys.stdout) as out:
@@ -120,14 +121,6 @@ def survey(
         with contextlib.closing(run.rows(_executor(workers, scheduler))) as rows:
             _write(tally.counting(rows), form, [kind], path, out)
     tally.report(len(members) - len(run.left), kind)
-
-
-def _checked_piles(piles: int | None) -> int | None:
-    from sprague.laws.proving.forms import MOST_PILES
-
-    if piles is not None and not 1 <= piles <= MOST_PILES:
-        raise InputError(f"a law is about 1 to {MOST_PILES} piles, not {piles}")
-    return piles
 
 
 def _effort(limit: str | None, seconds: float, memory: str | None) -> Effort:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, overload
 
 from sprague.core.digits import brief, decimal
 from sprague.core.errors import InputError
@@ -55,6 +55,14 @@ class Sum:
 
     def __reduce__(self) -> tuple[type["Sum"], tuple[Position, ...]]:
         return Sum, self._parts
+
+
+@overload
+def with_pile(part: Piles, place: int, size: int) -> Piles: ...
+@overload
+def with_pile(part: int, place: int, size: int) -> int: ...
+def with_pile(part: int | Piles, place: int, size: int) -> int | Piles:
+    return size if isinstance(part, int) else (*part[:place], size, *part[place + 1 :])
 
 
 def parts_of(position: Position) -> tuple[Position, ...]:

@@ -17,15 +17,11 @@ from sprague.core.boxes import require_table_memory
 from sprague.core.digits import decimal
 from sprague.core.engine import Engine
 from sprague.core.play import Play, Step
-from sprague.core.positions import IntArray, Piles, Position, Shape, parts_of
+from sprague.core.positions import IntArray, Piles, Position, Shape, parts_of, with_pile
 
 
 def piles_of(part: int | Piles) -> Piles:
     return (part,) if isinstance(part, int) else part
-
-
-def with_pile(part: int | Piles, place: int, size: int) -> int | Piles:
-    return size if isinstance(part, int) else (*part[:place], size, *part[place + 1 :])
 
 
 class Bouton(Engine):

@@ -4,22 +4,16 @@ The misère value is the mex of the options' misère values, but 1 where there i
 exactly for a losing position. It does not add by XOR, except among tame games.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sprague.core.errors import CycleError
 from sprague.core.game import Game, require_game
+from sprague.core.nim_sums import mex
 from sprague.core.positions import Position, short_text
 from sprague.engines.search import depth_first
 from sprague.engines.search_budget import SearchBudget
 from sprague.engines.sum_states import State, SumStates, largest_part
-
-
-def mex(values: Iterable[int]) -> int:
-    reached, least = set(values), 0
-    while least in reached:
-        least += 1
-    return least
 
 
 class Genus(NamedTuple):

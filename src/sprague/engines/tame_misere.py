@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from sprague.core.answers import Basis, Grounds, Outcome
 from sprague.core.engine import Engine
+from sprague.core.nim_sums import mex
 from sprague.core.normal_play import xor_sentence
 from sprague.core.play import Play, Step
 from sprague.core.positions import IntArray, Position, Shape, parts_of
 from sprague.core.ruleset import Ruleset
-from sprague.engines.genus import mex
 from sprague.engines.misere_search import MisereSearch
 from sprague.engines.search import depth_first
 from sprague.engines.search_budget import SearchBudget

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from sprague.core.errors import InputError
 from sprague.core.game import Game
 from sprague.core.normal_play import NormalPlay
-from sprague.core.positions import Form, Piles, Position, short_text, whole_number
+from sprague.core.positions import Form, Piles, Position, short_text, whole_number, with_pile
 from sprague.engines.automatic import Automatic, Plan
-from sprague.engines.bouton import Bouton, MisereBouton, piles_of, with_pile
+from sprague.engines.bouton import Bouton, MisereBouton, piles_of
 from sprague.engines.line_sieve import LineSieve
 from sprague.engines.one_or_all import OneOrAll
 from sprague.engines.search import PlainSearch

@@ -36,7 +36,8 @@ class Law(Displayed):
 
     def __init__(self, prover: Prover, claim: Claim, proof: Proof, tested: str) -> None:
         self._prover, self._claim, self._proof, self._tested = prover, claim, proof, tested
-        said = str(self) if len(str(self)) < _LONGEST_QUOTED else "that `sprague discover` prints"
+        text = str(self)
+        said = text if len(text) < _LONGEST_QUOTED else "that `sprague discover` prints"
         reason = f"By the proved law {said}."
         if not proof.proved:
             reason = f"By the conjecture {said}, which is not proved and was tested on {tested}."

@@ -12,6 +12,7 @@ import numpy as np
 
 from sprague.core.boxes import ILLEGAL
 from sprague.core.game import Game
+from sprague.core.nim_sums import mex
 from sprague.core.positions import Form, Piles, as_piles, parts_of
 from sprague.laws.kinds import periods
 from sprague.laws.kinds.phrases import choice, is_at
@@ -59,7 +60,7 @@ def _with_new_period(game: Game, claim: Claim, start: int) -> Expr | None:
         ):
             return None
         reached = {functools.reduce(operator.xor, own, 0) for own in each}
-        least = next(value for value in itertools.count() if value not in reached)
+        least = mex(reached)
         window.append(
             least if claim.gives_values else int(1 not in reached and bool(each or not game.misere))
         )

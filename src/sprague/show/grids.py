@@ -10,7 +10,6 @@ from sprague.show.terminal import Screen
 
 _HEAPS_PER_ROW = 10
 _LONGEST_ROW = 400
-_PLAIN = Screen()
 
 
 def row_length(period: int | None) -> int:
@@ -20,9 +19,7 @@ def row_length(period: int | None) -> int:
     return 12 if period == 3 else period if period > 2 else _HEAPS_PER_ROW
 
 
-def table_text(
-    table: IntArray, screen: Screen = _PLAIN, period: int | None = None
-) -> Iterator[str]:
+def table_text(table: IntArray, screen: Screen, period: int | None) -> Iterator[str]:
     """Rows and columns are labelled with their piles; a dot marks an illegal position."""
     if not table.size:
         return

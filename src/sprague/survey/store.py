@@ -32,11 +32,8 @@ _SCHEMA = """CREATE TABLE results (
 
 
 class Row(NamedTuple):
-    """`digest` is that of the game's files, if it has any."""
-
     game: str
     question: Question
-    digest: str
     result: Result
 
 
@@ -88,14 +85,14 @@ def _key(task: Task) -> tuple[Any, ...]:
 
 
 def _row(columns: tuple[Any, ...]) -> Row:
-    game, kind, misere, loopy, piles, digest, status, limit, seconds, memory, found, detail = (
+    game, kind, misere, loopy, piles, _digest, status, limit, seconds, memory, found, detail = (
         columns
     )
     try:
         result = Result(Status(status), Effort(limit, seconds, memory), json.loads(found), detail)
     except (ValueError, TypeError):
         raise sqlite3.DatabaseError(f"the row of {game} is damaged") from None
-    return Row(game, Question(kind, bool(misere), bool(loopy), piles or None), digest, result)
+    return Row(game, Question(kind, bool(misere), bool(loopy), piles or None), result)
 
 
 @contextlib.contextmanager

@@ -35,4 +35,4 @@ class Survey:
                     self._known[task.member.name] = kept
                     done += 1
                     pulse(done / len(self.left), f"{done:,} of {len(self.left):,} games")
-                yield Row(member.name, question, member.digest, self._known.pop(member.name))
+                yield Row(member.name, question, self._known.pop(member.name))

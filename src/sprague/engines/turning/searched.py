@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from sprague.core.errors import CycleError
 from sprague.core.heads import Coins
 from sprague.core.limits import Pulse, require_memory
+from sprague.core.nim_sums import mex
 from sprague.core.notation import listed
 from sprague.engines.search_budget import MOVES_PER_CHECK, collector_paused
 from sprague.engines.turning.line import Line
@@ -92,9 +93,7 @@ class SearchedLine(Line):
                             yield place
                         total ^= values[place]
             reached.add(total)
-        least = 0
-        while least in reached:
-            least += 1
+        least = mex(reached)
         values[head], self._links[head] = least, (head + 1, least)
 
     def _check(self, depth: int) -> None:

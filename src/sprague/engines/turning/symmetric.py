@@ -8,6 +8,7 @@ from sprague.core.engine import Engine
 from sprague.core.errors import LimitError
 from sprague.core.heads import Coins
 from sprague.core.limits import Pulse
+from sprague.core.nim_sums import eliminate
 from sprague.core.positions import IntArray
 from sprague.engines.turning.line import Line
 
@@ -70,7 +71,7 @@ class Sym(Line):
             raise LimitError(f"the values of sym are computed up to place {_LAST_PLACE_OF_SYM}")
         for head in range(len(self._values), place + 1):
             spaces = [
-                _Space(self._values[low], _eliminate(self._pairs(low, head))[0])
+                _Space(self._values[low], eliminate(self._pairs(low, head))[0])
                 for low in range(1, head)
             ]
             bits = max(self._values).bit_length() + 1
@@ -89,7 +90,7 @@ class Sym(Line):
         for low in range(head, 0, -1):
             wanted = total ^ self.total(frozenset((low, head)))
             pairs = self._pairs(low, head)
-            *_, last = found = _eliminate([*pairs, wanted])[1] or [0]
+            *_, last = found = eliminate([*pairs, wanted])[1] or [0]
             if last >> len(pairs):
                 yield low, last ^ 1 << len(pairs), found[:-1]
 
@@ -108,22 +109,6 @@ class Sym(Line):
 def _coins(low: int, head: int, chosen: int) -> Coins:
     steps = [0, *(bit + 1 for bit in range(chosen.bit_length()) if chosen >> bit & 1)]
     return frozenset(place for step in steps for place in (low + step, head - step))
-
-
-def _eliminate(numbers: list[int]) -> tuple[dict[int, int], list[int]]:
-    """A basis; and for each number that earlier ones span, the set of indices with the XOR 0."""
-    basis: dict[int, int] = {}
-    made_of: dict[int, int] = {}
-    free = []
-    for index, number in enumerate(numbers):
-        used = 1 << index
-        while (length := number.bit_length()) in basis:
-            number, used = number ^ basis[length], used ^ made_of[length]
-        if number:
-            basis[length], made_of[length] = number, used
-        else:
-            free.append(used)
-    return basis, free
 
 
 def _least_outside(spaces: list[_Space], bits: int, pulse: Pulse) -> int | None:

@@ -89,7 +89,7 @@ def _fields(line: str) -> tuple[list[str], str]:
     while fields and not fields[-1]:
         fields.pop()
     # Tabs also align and indent plain text.
-    is_aligned = delimiter == "\t" and not named_columns(fields, delimiter)
+    is_aligned = delimiter == "\t" and not all(fields) and not named_columns(fields, delimiter)
     return list(filter(None, fields)) if is_aligned else fields, delimiter
 
 

@@ -54,9 +54,9 @@ class Pictures(Ruleset):
             self.notes += graph.notes
             return tuple(graph.rows())
         rows: list[tuple[Position, ...]] = []
+        may_be_lone = self.lone_vertices_count and not re.search(r"\w,\w", text)
         for word in re.split(r"[\s,]+", text):
             path = re.split("[-\u2013\u2014]+>?", word)
-            may_be_lone = self.lone_vertices_count and not re.search(r"\w,\w", text)
             if not all(path) or (len(path) == 1 and not may_be_lone):
                 raise InputError(
                     f"write edges as 0-1 1-2, or as the path 0-1-2, not {quoted(text)}"

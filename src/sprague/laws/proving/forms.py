@@ -7,6 +7,12 @@ from sprague.core.positions import Form, whole_number
 MOST_PILES = 13
 
 
+def checked_piles(count: int) -> int:
+    if not 1 <= count <= MOST_PILES:
+        raise InputError(f"a law is about 1 to {MOST_PILES} piles, not {count}")
+    return count
+
+
 def choose_form(game: Game, piles: int | None, hint: int | None = None) -> Form:
     """`hint` is the number of piles that a formula names."""
     require_game(game)
@@ -21,9 +27,7 @@ def choose_form(game: Game, piles: int | None, hint: int | None = None) -> Form:
             )
         if not hint:
             raise InputError(f"say how many piles {game.name} has, with --piles or piles=")
-    count = whole_number(hint if piles is None else piles, "the number of piles")
-    if not 1 <= count <= MOST_PILES:
-        raise InputError(f"a law is about 1 to {MOST_PILES} piles, not {count}")
+    count = checked_piles(whole_number(hint if piles is None else piles, "the number of piles"))
     if count == 1 and ruleset.takes(None):
         return None
     if not ruleset.takes(count):

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from sprague.core.digits import brief
 from sprague.core.errors import RuleError
 from sprague.core.game import Game
+from sprague.core.nim_sums import mex
 from sprague.core.positions import Form, Piles, Position, as_piles, parts_of
 from sprague.engines.search_budget import collector_paused
 from sprague.laws.language.claims import Claim
@@ -44,7 +45,7 @@ def breach_at(game: Game, claim: Claim, piles: Piles, form: Form) -> Breach | No
         reached.setdefault(_value_of(claim, option), option)
     is_whole &= None not in reached
     if claim.gives_values:
-        least = next(value for value in itertools.count() if value not in reached)
+        least = mex(reached)
         truth = least if is_whole else None
         if own in reached:
             return Breach(
