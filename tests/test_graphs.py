@@ -116,79 +116,6 @@ def test_a_long_path_and_an_exploration_that_was_cut_short():
     assert game.outcome(99_999) == "N"
 
 
-EDGES = [("a", "b"), ("a", 3), ("b", 3), (3, "end")]
-FILES = {
-    "plain.txt": b"a b\na 3\nb 3\n3 end\n",
-    "comments.edges": b"# moves\r\n\r\na\tb\r\n  a   3 # short cut\r\nb 3 {}\r\n3 end {'w': 2}",
-    "arrows.txt": b"a -> b;\na->3\nb -> 3\n3 -> end\n",
-    "excel.csv": "My game;;\nWeight;Target;Source\n1;b;a\n1;3;a\n;;\n2;3;b\n1;end;3\n".encode(
-        "utf-16"
-    ),
-    "pandas.csv": b'\xef\xbb\xbf,source,target\n0,"a","b"\n1,a,3\n2,b,3\n3,3,end\n',
-    "g.dot": b"""/* c */ strict digraph "G" { rankdir=LR; node [shape=box, label=<<b>x</b>>]
-        a:n -> {b "3"} [label="a -> z"]; subgraph s { b -> 3 -> "e" + "nd" } a -> b // twice
-        }""",
-    "g.graphml": b"""<?xml version="1.0" encoding="UTF-8"?>
-        <graphml xmlns="http://graphml.graphdrawing.org/xmlns"><graph edgedefault="directed">
-        <node id="a"/><edge source="a" target="b"/><edge source="a" target="3"/>
-        <edge source="b" target="3"/><edge source="3" target="end"/></graph></graphml>""",
-}
-
-
-def edges_of(game):
-    return [(v, option) for v in sg.label_graph(game).vertices for option in game.options(v)]
-
-
-@pytest.mark.parametrize("name", FILES)
-def test_files_as_people_save_them(name, tmp_path):
-    (tmp_path / name).write_bytes(FILES[name])
-    assert edges_of(sg.load(tmp_path / name)) == EDGES
-
-
-def test_graphs_as_networkx_holds_and_writes_them(tmp_path):
-    graph = nx.DiGraph(EDGES)
-    nx.write_graphml(graph, tmp_path / "g.graphml")
-    nx.write_edgelist(graph, tmp_path / "g")
-    for source in (graph, tmp_path / "g.graphml", tmp_path / "g"):
-        assert edges_of(sg.graph(source)) == EDGES
-    assert edges_of(sg.graph(nx.Graph([(1, 2)]), loopy=True)) == [(1, 2), (2, 1)]
-
-
-@pytest.mark.parametrize("last", ["", "x y", "007 1", "5 12345678901"])
-@pytest.mark.parametrize("between", [" ", "\t", ", "])
-def test_a_long_edge_list_reads_the_same_with_or_without_the_kernel(between, last, tmp_path):
-    edges = [(3 * n + 3, n) for n in range(20_000)]
-    lines = ["from to", *(f"{a} {b}" for a, b in edges), last]
-    (tmp_path / "g.txt").write_text("\n".join(lines).replace(" ", between))
-    found = set(edges_of(sg.graph(tmp_path / "g.txt")))
-    assert [f"{a} {b}" for a, b in found - set(edges)] == [last] * bool(last)
-    assert found >= set(edges)
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "message"),
-    [
-        ("g.txt", "1 2\n2 3 4\n", "g.txt, line 2: an edge has two vertices"),
-        ("g.csv", "1,2\n,3\n", "line 2: a vertex is missing"),
-        ("g.csv", "1,2\n3,#N/A\n", "line 2: '#N/A'"),
-        ("g.txt", "0-1\n1-2\n", "'0-1' would be one vertex"),
-        ("g.txt", "a: b\nb: c\n", "line 1: write one edge a line"),
-        ("g.csv", "1,2\n3,NaN\n", "line 2: 'NaN'"),
-        ("g.csv", "row,one,other\n1,5,6\n", "line 2: an edge has two vertices"),
-        ("g.txt", "# nothing\n", "holds no vertex"),
-        ("g.dot", "digraph {\na -- b }", "line 2: this kind of graph joins vertices with ->"),
-        ("g.dot", "digraph {\na -> b", "line 2: expected a name, but found the end"),
-        ("g.graphml", "<graphml>\n<graph></graphml>", "line 2"),
-        ("g.graphml", "<graphml><graph><edge source='a'/></graph></graphml>", "has no target"),
-    ],
-)
-def test_a_bad_file_is_named_with_its_line(sprague, tmp_path, name, text, message):
-    (tmp_path / name).write_text(text)
-    result = sprague("solve", tmp_path / name, "1")
-    assert result.status == 2
-    assert message in result.err
-
-
 def test_commands(sprague, tmp_path):
     path = tmp_path / "g.txt"
     path.write_text("=a b\nb b\nb c\n")
@@ -198,32 +125,6 @@ def test_commands(sprague, tmp_path):
     assert (answer["outcome"], answer["smith_value"], answer["remoteness"]) == ("N", "∞(0)", 1)
     table = sprague("table", path, "--loopy", "--format", "csv").out
     assert table.split() == ["vertex,outcome,grundy,remoteness", "'=a,P,0,2", "b,N,,1", "c,P,0,0"]
-
-
-def test_a_first_line_that_may_be_counts_is_reported(sprague, tmp_path):
-    (tmp_path / "g.txt").write_text("3 2\n2 1\n1 0\n")
-    assert "line 1 is taken as an edge" in sprague("solve", tmp_path / "g.txt", 3).err
-
-
-@pytest.mark.parametrize(
-    ("text", "edges"),
-    [
-        ("source,target\nsource,a\na,target", "source-a a-target"),
-        ("source,target\nsource,a\nsource,target", "source-a source-target"),
-        ("from,to,label\na,b,to\nb,c,x", "a-b b-c"),
-        ("source,target\na,b\nsource,target\nc,d", "a-b c-d"),
-        ("x y\ny z\nstart end\np q", "x-y y-z start-end p-q"),
-        ("ground a\na b\n0 1", "ground-a a-b 0-1"),
-        ("u,v\na,b", "a-b"),
-        ("id,u,v\n1,5,6\n2,6,7", "5-6 6-7"),
-        ("(0, 1)\n('a', 'b')", "0-1 a-b"),
-        ("1.000e+00 1.2E+01\n12 1", "1-12 12-1"),
-    ],
-)
-def test_headings_are_told_from_edges(tmp_path, text, edges):
-    (tmp_path / "g.csv").write_text(text)
-    found = edges_of(sg.graph(tmp_path / "g.csv", loopy=True))
-    assert sorted(f"{a}-{b}" for a, b in found) == sorted(edges.split())
 
 
 def test_loopy_reaches_a_later_game_of_a_sum(sprague, tmp_path):

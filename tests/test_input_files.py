@@ -41,6 +41,18 @@ def test_files_read_alike_however_saved(sprague, save):
         ",a,b\n0,100,205\n1,4,6\n",
         "\ta\tb\n0\t100\t205\n1\t4\t6\n",
         "# comment\n100.0, 2.05E+02\n(4, 6)\n",
+        "id,a,b\n7,100,205\n9,4,6\n",
+        "#;a;b\n1;100;205\n2;4;6\n",
+        "Unnamed: 0,a,b\n0,100,205\n1,4,6\n",
+        ",0,1\n0,100,205\n1,4,6\n",
+        "     a    b\n0  100  205\n1    4    6\n",
+        '"a" "b"\n"1" 100 205\n"2" 4 6\n',
+        '"","a","b"\n"1",100,205\n"2",4,6\n',
+        '"1",100,205\n"2",4,6\n',
+        'a,source,b,grundy\n100,"the\nstatement",205,3\n4,mine,6,9\n',
+        "Exported 2026-03-01\na,b\n100,205\na,b\n4,6\n",
+        "# Größe\n100 205\n4\t6\n".encode("cp1252"),
+        "# 每行一个局面\n100 205\n4 6\n".encode("gbk"),
     ],
 )
 def test_csv_as_spreadsheets_save_it(sprague, text):
@@ -69,6 +81,11 @@ def test_csv_as_spreadsheets_save_it(sprague, text):
         ("solve number --from -", "1,,2\n", "line 1: a pile is missing"),
         ("solve array:9 --from -", "1 2\n3 3\n", "line 2: cell 3 is given twice"),
         ("solve wythoff --from -", "1 2\n3\n", "line 2: a position of wythoff has 2 piles"),
+        ("solve nim --from -", "1.23457E+17,5\n", "line 1: '1.23457E+17' has lost its last"),
+        ("solve nim --from -", "a b\n1 3 5\n2 4 4\n", "line 1: the first column has no heading"),
+        ("solve nim --from -", "round,a\n1,3\n2,4\n3,4\n", "line 1: 'round' counts the rows"),
+        ("solve nim --from - --columns c", "a,b\n1,2\n", "its headings are 'a' and 'b'"),
+        ("solve nim --from -", "a,b\n1,2\n3,x\n", "line 3: 'x' is not a whole number"),
         ("solve nim --from -", "\n", "holds no position"),
     ],
 )
@@ -76,3 +93,40 @@ def test_faults_are_named_with_their_line(sprague, command, text, message):
     result = sprague(*command.split(), stdin=text)
     assert (result.status, result.out) == (2, "")
     assert message in result.err
+
+
+def test_columns_are_chosen_by_heading_or_number(sprague):
+    for columns in ("B,round", "3,1"):
+        words = ("solve", "nim", "--from", "-", "--json", "--columns", columns)
+        assert positions(sprague(*words, stdin="round,a,b\n1,3,5\n2,4,4\n")) == [[5, 1], [4, 2]]
+
+
+def test_what_is_left_out_or_may_be_rounded_is_noted(sprague):
+    result = sprague("solve", "nim", "--from", "-", stdin="id,a,note\n1,1E+18,big\n")
+    assert "is read without 'id' and 'note'" in result.err
+    assert "'1E+18' is taken as exact" in result.err
+
+
+def test_words_that_are_positions_are_no_headings(sprague, tmp_path):
+    (tmp_path / "g.txt").write_text("a b\n")
+    result = sprague("solve", tmp_path / "g.txt", "--from", "-", "--json", stdin="token\na\nb\n")
+    assert positions(result) == ["a", "b"]
+
+
+TAKES = 'MOST = len("一二")\ndef rule(n):\n    yield from range(max(0, n - MOST), n)\n'
+
+
+def test_a_rule_file_means_what_it_means_to_python(sprague, tmp_path):
+    path = tmp_path / "rule.py"
+    path.write_text(f"# coding: gbk\n{TAKES}", encoding="gbk")
+    assert json.loads(sprague("table", path, 4, "--json").out)["values"] == [0, 1, 2, 0]
+    assert "period 3" in sprague("survey", path, "--workers", 1).out
+    path.write_text(TAKES, encoding="gbk")
+    assert "# coding: gbk" in sprague("table", path, 4).err
+    assert sprague("table", path, 4, "--encoding", "gbk").status == 0
+
+
+def test_a_cached_rule_is_found_and_read(sprague, tmp_path):
+    rule = "import functools\n@functools.cache\ndef rule(n):\n"
+    (tmp_path / "rule.py").write_text(f"{rule}    return [n - k for k in (1, 2) if k <= n]\n")
+    assert json.loads(sprague("solve", tmp_path / "rule.py", "10^18", "--json").out)["grundy"] == 1

@@ -11,6 +11,7 @@ from support import ROOT
 
 import sprague as sg
 from sprague.catalogue.users.pddl_game import PddlRule
+from sprague.rules.pddl import read_pddl
 
 WYTHOFF = (ROOT / "examples" / "wythoff.pddl").read_text()
 COMPARISONS = {
@@ -72,7 +73,7 @@ def test_options_follow_the_dialects_meaning(allowed, when, assigned, ended, leg
         effect,
     )
     sections = (":objects", "?a", "?b"), (":tercondition", ended), (":constraint", legal), action
-    rule = PddlRule("game", text_of(("define", ("domain", "d"), *sections)))
+    rule = rule_of(text_of(("define", ("domain", "d"), *sections)))
     for a, b in itertools.product(range(4), repeat=2):
         expected = []
         for k, l in itertools.product(range(8), repeat=2):  # noqa: E741
@@ -92,7 +93,7 @@ def test_damaged_text_gives_a_game_or_our_own_error(data):
         at = data.draw(st.integers(0, len(tokens) - 1))
         tokens[at : at + data.draw(st.integers(0, 2))] = data.draw(st.lists(extra, max_size=1))
     with contextlib.suppress(sg.SpragueError):
-        rule = PddlRule("game", " ".join(tokens))
+        rule = rule_of(" ".join(tokens))
         piles = (3,) * rule.pile_count if rule.pile_count else 3
         assert all(type(o) is type(piles) for o in itertools.islice(rule.options(piles), 50))
 
@@ -126,3 +127,43 @@ def test_faults_are_named(sprague, tmp_path, text, position, message):
     result = sprague("solve", tmp_path / "game.pddl", *position.split())
     assert result.status == 2
     assert message in result.err
+
+
+def rule_of(text):
+    return PddlRule("game", read_pddl(text).description)
+
+
+def heap_game(tmp_path, condition, effect="(decrease ?n ?k)", section=""):
+    (tmp_path / "game.pddl").write_text(
+        f"""(define (domain heap) (:objects ?n - int) {section}
+        (:tercondition ()) (: constraint (>= ?n 0))
+        (:action take :parameters (?k - int)
+          :precondition (and (> ?k 0) (>= ?n ?k) {condition}) :effect {effect}))"""
+    )
+    return sg.load(tmp_path / "game.pddl")
+
+
+@pytest.mark.parametrize(
+    ("condition", "allows"),
+    [
+        ("(= (% ?k 3) 1)", lambda n, k: k % 3 == 1),
+        ("(= ((?n - ?k) % 3) (1))", lambda n, k: (n - k) % 3 == 1),
+        ("(= (% ?n ?k) 0)", lambda n, k: n % k == 0),
+        ("(%= ?n (- ?k 2) 1)", lambda n, k: (n % abs(k - 2) if k != 2 else n) == 1),
+        ("(Implies (> ?n 5) (< ?k 3))", lambda n, k: n <= 5 or k < 3),
+        ("(exists (?j) (= ?k (+ (* 3 ?j) 2)))", lambda n, k: k % 3 == 2),
+        ("(exists (?i ?j) (and (< ?i ?j) (< ?j ?k)))", lambda n, k: k > 1),
+        ("(exists (?j) (and (< ?j 4) (= ?k (* ?j ?j))))", lambda n, k: k in (1, 4, 9)),
+        ("(forall (?j) (imply (< ?j ?k) (< (* 2 ?j) ?n)))", lambda n, k: 2 * (k - 1) < n),
+    ],
+)
+def test_the_whole_grammar_is_read(tmp_path, condition, allows):
+    game = heap_game(tmp_path, condition)
+    for n in range(14):
+        assert sorted(game.options(n)) == [n - k for k in range(n, 0, -1) if allows(n, k)]
+
+
+def test_a_type_section_sets_the_convention(tmp_path):
+    game = heap_game(tmp_path, "(< ?k 3)", "(increase ?n (- ?k))", "(:type misere)")
+    assert game.misere
+    assert "".join(game.outcome(n) for n in range(5)) == "NPNNP"

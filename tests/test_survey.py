@@ -14,6 +14,8 @@ import pytest
 from support import CASES, COMMAND, ROOT, needs_cases
 
 import sprague as sg
+from sprague.survey.store import opened
+from sprague.survey.tasks import Member, Task
 
 # Each game logs its k as it starts. That of k = 5 waits for a file, and names its parent meanwhile.
 GATED = """
@@ -346,3 +348,22 @@ def test_a_run_that_gets_less_far_loses_nothing(sprague, tmp_path):
 
     assert run("--limit", 3000) == run("--limit", 100, "--retry") == ("unsolved", 3000)
     assert run("--limit", "5e8", "--seconds", 0.3) == ("timeout", 3000)
+
+
+@pytest.mark.parametrize("journal", ["WAL", "DELETE"])
+def test_a_reader_in_another_program_does_not_stop_a_survey(sprague, tmp_path, journal):
+    path = tmp_path / "store.db"
+    assert sprague("survey", "0.1?", "--limit", 200, "--store", path).status == 0
+    with contextlib.closing(sqlite3.connect(path)) as reader:
+        reader.execute(f"PRAGMA journal_mode = {journal}")  # Version 0.1 kept no log.
+        cursor = reader.execute("SELECT game FROM results")
+        cursor.fetchone()
+        with opened(str(path)) as store:
+            row = next(iter(list(store.rows())))
+            store.put(
+                Task(Member("0.77"), row.question, row.result.effort), row.result, afresh=True
+            )
+            if journal == "DELETE":
+                cursor.close()
+        cursor.close()
+        assert reader.execute("SELECT count(*) FROM results").fetchone() == (9,)

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 import sprague as sg
-from sprague.files import writing
 from sprague.files.writing import replacing
 
 WRITER = """
@@ -58,18 +57,10 @@ def test_two_live_runs_do_not_harm_each_other(tmp_path):
     assert os.listdir(tmp_path) == ["out.csv"]
 
 
-def test_a_draft_that_is_removed_before_it_is_locked_is_made_again(tmp_path, monkeypatch):
-    flock = writing.fcntl.flock
-
-    def lose_the_race(*arguments):
-        monkeypatch.undo()
-        writing.remove_abandoned_drafts(str(tmp_path), "out")
-        assert os.listdir(tmp_path) == []
-        flock(*arguments)
-
-    monkeypatch.setattr(writing.fcntl, "flock", lose_the_race)
-    write(tmp_path / "out")
-    assert (tmp_path / "out").read_bytes() == b"ours"
+def test_a_missing_folder_is_not_made(tmp_path):
+    with pytest.raises(sg.InputError, match="cannot write"):
+        write(tmp_path / "missing" / "out")
+    assert os.listdir(tmp_path) == []
 
 
 def test_drafts_of_version_0_1_go_and_other_files_stay(tmp_path):

@@ -22,6 +22,8 @@ def main() -> NoReturn:
     claim_process()
     # Sprague needs no linear algebra, whose idle threads would spin on the cores as NumPy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pictures only go to files. A notebook's shell names a backend that may not be installed here.
+    os.environ.pop("MPLBACKEND", None)
     # A small command is mostly imports, which leave no garbage, and the exit, which needs no sweep.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     status = run(sys.argv[1:])

@@ -21,6 +21,7 @@ from sprague.core.limits import limits
 from sprague.core.positions import whole_number
 from sprague.core.questions import question
 from sprague.files.numbers import parse_number
+from sprague.files.settings import GRAPH_FORMATS, FileSettings, reading_files
 
 Command: TypeAlias = Callable[..., Any]
 
@@ -31,6 +32,9 @@ NUMBER_ARGUMENTS = {"ignore_unknown_options": True}
 ANY_PATH = click.Path(readable=False)
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="That of the files read, such as gbk.  [default: Unicode]"
+)
 
 
 def _pile_count(context: click.Context, parameter: click.Parameter, value: Any) -> Any:
@@ -97,15 +101,25 @@ def with_game(command: Command) -> Command:
     @click.option(
         "--explain", is_flag=True, help="Say which engine is used, and why no faster one."
     )
+    @encoding_option
+    @click.option(
+        "--columns", metavar="A,B", help="The headings or numbers of a file's columns to read."
+    )
+    @click.option("--graph-format", type=click.Choice(GRAPH_FORMATS), help="That of a graph file.")
     @functools.wraps(command)
     def loaded(
         spec: str, misere: bool, loopy: bool, params: tuple[str, ...], explain: bool, **rest: Any
     ) -> Any:
         _reject_unknown_options([spec, *rest.get("words", ())])
-        game = load(spec, misere=misere, loopy=loopy, **dict(map(read_param, params)))
+        settings = {name: rest.pop(name) for name in FileSettings._fields}
+        # With a file of positions, the columns are its own and not the graph's.
+        of_game = settings | {"columns": None} if rest.get("from_path") else settings
+        with reading_files(**of_game):
+            game = load(spec, misere=misere, loopy=loopy, **dict(map(read_param, params)))
         print_notes(ruleset_of(game).notes)
         try:
-            return command(game=game, **rest)
+            with reading_files(**settings):
+                return command(game=game, **rest)
         finally:
             if explain and not isinstance(sys.exception(), KeyboardInterrupt | click.UsageError):
                 is_data = rest.get("as_json") or rest.get("form") or sys.exception()

@@ -1,7 +1,6 @@
 """sprague solve"""
 
 import itertools
-import sys
 from typing import NamedTuple, TextIO
 
 import click
@@ -17,7 +16,7 @@ from sprague.cli.options import (
     with_game,
     within_limits,
 )
-from sprague.cli.positions import read_position
+from sprague.cli.positions import print_notes, read_position
 from sprague.core.answers import Justification
 from sprague.core.errors import LimitError, located
 from sprague.core.evidence import Evidence
@@ -132,7 +131,7 @@ def _in_words(extras: dict[str, object]) -> list[tuple[str, object]]:
 @click.argument("words", metavar="POSITION", nargs=-1)
 @click.option(
     "--from",
-    "path",
+    "from_path",
     metavar="FILE",
     type=ANY_PATH,
     help="One position a line; - is standard input.",
@@ -150,7 +149,7 @@ def _in_words(extras: dict[str, object]) -> list[tuple[str, object]]:
 def solve(
     game: Game,
     words: tuple[str, ...],
-    path: str | None,
+    from_path: str | None,
     count: bool,
     moves: int | None,
     full: bool,
@@ -173,7 +172,7 @@ def solve(
       sprague solve nim 3 4 + kayles 7 + cram 3x5
       sprague solve rules.py:lasker 19
     """
-    if bool(words) == (path is not None):
+    if bool(words) == (from_path is not None):
         raise click.UsageError("Give either a position, as in `3 5 6`, or --from FILE.")
     extras = ("remoteness",) * remoteness + ("genus",) * genus + ("misere_form",) * misere_form
 
@@ -182,16 +181,15 @@ def solve(
             game, out, as_json, count, moves, full, extras, _answering(game, law_path, guess)
         )
 
-    if path is None:
+    if from_path is None:
         game, position = read_position(game, words)
         report_on(game).print(position)
         return
     from sprague.files.position_file import read_positions
 
-    found = read_positions(game, path)
-    for line in found.headings:
-        print(f"sprague: {source_name(path)}, line {line} is taken as a heading", file=sys.stderr)
+    found = read_positions(game, from_path)
+    print_notes(tuple(found.notes))
     report = report_on(game)
     for start in range(0, len(found.positions), _POSITIONS_AT_ONCE):
         batch = slice(start, start + _POSITIONS_AT_ONCE)
-        report.print_many(found.positions[batch], found.lines[batch], source_name(path))
+        report.print_many(found.positions[batch], found.lines[batch], source_name(from_path))

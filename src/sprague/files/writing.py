@@ -1,15 +1,15 @@
 """Writing a file so that a failure loses nothing.
 
 The contents go to a draft beside the target, which then takes the target's place. Its writer
-keeps a lock on the draft, and the lock ends with the process. So a draft without a lock was left
-by a killed run, and the next writer in that folder removes it.
+holds a lock on a file beside the draft, and the lock ends with the process. So a draft without a
+lock was left by a killed run, and the next writer in that folder removes it.
 """
 
 import contextlib
-import fcntl
 import os
 import re
 import stat
+import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -33,7 +33,7 @@ def replacing(path: str) -> Iterator[BinaryIO]:
         else:
             with atomic_file(os.path.realpath(path)) as stream:
                 if os.path.exists(path):
-                    os.fchmod(stream.fileno(), os.stat(path).st_mode)
+                    os.chmod(stream.name, os.stat(path).st_mode)
                 yield stream
     except BrokenPipeError:
         raise
@@ -49,32 +49,31 @@ def atomic_file(target: str, *, sync: bool = False) -> Iterator[BinaryIO]:
     """
     folder, name = os.path.split(os.path.abspath(target))
     remove_abandoned_drafts(folder, re.escape(name))
-    with _locked_draft(folder, name) as stream:
-        yield stream
-        stream.flush()
-        if sync:
-            os.fsync(stream.fileno())
-        os.replace(stream.name, target)
+    draft = os.path.join(folder, f"{name[:_CHARACTERS_KEPT]}.sprague-{os.urandom(8).hex()}.part")
+    os.stat(folder)  # The lock would make a folder that is missing.
+    with _owning(draft):
+        with open(draft, "xb") as stream:
+            yield stream
+            stream.flush()
+            if sync:
+                os.fsync(stream.fileno())
+        os.replace(draft, target)  # Windows renames no open file.
 
 
 @contextlib.contextmanager
-def _locked_draft(folder: str, name: str) -> Iterator[BinaryIO]:
-    while True:
-        draft = os.path.join(
-            folder, f"{name[:_CHARACTERS_KEPT]}.sprague-{os.urandom(8).hex()}.part"
-        )
-        try:
-            with open(draft, "xb") as stream:
-                # Where the file system has no locks, nobody can take one to remove the draft.
-                with contextlib.suppress(OSError):
-                    fcntl.flock(stream, fcntl.LOCK_EX)
-                # Another run may have removed it just before it was locked.
-                if os.path.exists(draft):
-                    yield stream
-                    return
-        finally:
+def _owning(draft: str) -> Iterator[None]:
+    """Holds the draft's lock, and then removes what is left. OSError if another run holds it."""
+    from filelock import FileLock  # It takes longer to load than a small command runs.
+
+    lock = FileLock(f"{draft}.lock", blocking=False)
+    lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+        for path in (draft, lock.lock_file):
             with contextlib.suppress(OSError):
-                os.remove(draft)
+                os.remove(path)
 
 
 def remove_abandoned_drafts(folder: str, targets: str) -> None:
@@ -95,8 +94,8 @@ def remove_abandoned_drafts(folder: str, targets: str) -> None:
 
 
 def _has_ended(pid: int) -> bool:
-    if pid > _LARGEST_PID:
-        return False  # It never was a process.
+    if pid > _LARGEST_PID or sys.platform == "win32":
+        return False  # It never was a process of version 0.1, which did not run on Windows.
     try:
         os.kill(pid, 0)  # This sends no signal.
     except OSError as error:
@@ -106,7 +105,7 @@ def _has_ended(pid: int) -> bool:
 
 def _remove_unless_locked(path: str) -> None:
     status = os.lstat(path)
-    if stat.S_ISREG(status.st_mode) and status.st_uid == os.geteuid():
-        with open(path, "rb") as stream:
-            fcntl.flock(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            os.remove(path)
+    is_own = sys.platform == "win32" or status.st_uid == os.geteuid()
+    if stat.S_ISREG(status.st_mode) and is_own:
+        with _owning(path):
+            pass

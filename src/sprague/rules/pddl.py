@@ -36,6 +36,8 @@ from sprague.rules.description import Description, Emit, If, Loop, Statement
 _MOST_NESTING = 100
 _MOST_OBJECTS = 32
 _MOST_PARAMETERS = 12
+_MOST_VALUES_TRIED = 100
+_ARITHMETIC = ("+", "-", "*", "%")
 
 
 class _Word(NamedTuple):
@@ -60,7 +62,12 @@ def _fault(node: _Node, message: str) -> InputError:
     return InputError(f"line {node.line}: {message}")
 
 
-def read_pddl(text: str) -> Description:
+class PddlGame(NamedTuple):
+    description: Description
+    is_misere: bool
+
+
+def read_pddl(text: str) -> PddlGame:
     sections: dict[str, _Form] = {}
     actions = []
     for section in _definition(text):
@@ -70,29 +77,55 @@ def read_pddl(text: str) -> Description:
             actions.append(section)
         elif section.head in sections:
             raise _fault(section, f"{section.head} is given twice")
-        elif section.head in ("domain", ":objects", ":tercondition", ":constraint"):
+        elif section.head in ("domain", ":objects", ":type", ":tercondition", ":constraint"):
             sections[section.head] = section
         else:
             raise _fault(section, f"{quoted(section.head)} is no section of this dialect")
     if ":objects" not in sections:
         raise InputError("the (:objects ...) section is missing")
-    declared = sections[":objects"]
-    if not 1 <= len(declared.items) - 1 <= _MOST_OBJECTS:
-        raise _fault(declared, f"a game has 1 to {_MOST_OBJECTS} objects")
-    piles = pile_variables(len(declared.items) - 1)
-    names = _declare(declared.items[1:], piles, {})
-    ended, legal = (
-        _condition(_operands(sections[key], 1)[0], names) if key in sections else default
-        for key, default in ((":tercondition", 0), (":constraint", 1))
-    )
+    declared = _without_types(sections[":objects"].items[1:])
+    if not 1 <= len(declared) <= _MOST_OBJECTS:
+        raise _fault(sections[":objects"], f"a game has 1 to {_MOST_OBJECTS} objects")
+    piles = pile_variables(len(declared))
+    names = _declare(declared, piles, {})
+    ended = _stated(sections.get(":tercondition"), names, default=0)
+    legal = _stated(sections.get(":constraint"), names, default=1)
     body = [nest for action in actions for nest in _action(action, names, piles, legal)]
-    return Description(piles, len(piles) == 1, [If(op("not", ended), body, [])], legal)
+    description = Description(piles, len(piles) == 1, [If(op("not", ended), body, [])], legal)
+    return PddlGame(description, _is_misere(sections.get(":type")))
+
+
+def _is_misere(section: _Form | None) -> bool:
+    match section and _operands(section, 1):
+        case None | [_Word(text="normal")]:
+            return False
+        case [_Word(text="misere" | "misère")]:
+            return True
+    assert section
+    raise _fault(section, "a game's :type is normal or misere")
+
+
+def _stated(section: _Form | None, names: _Names, default: Expr) -> Expr:
+    """The section's condition. It may be missing, or be written as ()."""
+    if section is None or _is_empty(_operands(section, 1)[0]):
+        return default
+    return _condition(section.items[1], names)
+
+
+def _is_empty(node: _Node) -> bool:
+    return isinstance(node, _Form) and not node.items
+
+
+def _without_types(words: list[_Node]) -> list[_Node]:
+    """The variables of a list such as `?a ?b - int`. Every type is the whole numbers."""
+    dashes = [i for i, word in enumerate(words) if isinstance(word, _Word) and word.text == "-"]
+    return [word for i, word in enumerate(words) if i not in dashes and i - 1 not in dashes]
 
 
 def _definition(text: str) -> list[_Node]:
     open_forms = [_Form([], 1)]
     for line, content in enumerate(to_ascii(text).lower().split("\n"), 1):
-        for token in re.findall(r"[()]|[^\s()]+", content.partition(";")[0]):
+        for token in re.findall(r"[()]|[^\s()]+", re.sub(r":\s+", ":", content.partition(";")[0])):
             if token == "(":
                 open_forms.append(_Form([], line))
                 if len(open_forms) > _MOST_NESTING:
@@ -141,12 +174,65 @@ def _term(node: _Node, names: _Names) -> Expr:
             kind = "an undeclared variable" if node.text[0] == "?" else "no number or variable"
             raise _fault(node, f"{quoted(node.text)} is {kind}")
         return names[node.text]
-    if node.head not in ("+", "-", "*") or len(node.items) < 2:
-        raise _fault(node, "expected a number, a variable, or +, - or * of those")
-    terms = [_term(item, names) for item in node.items[1:]]
-    if node.head == "-" and len(terms) == 1:
+    match node.items:
+        case [only] if node.head not in _ARITHMETIC:
+            return _term(only, names)
+        case [left, _Word(text=symbol), right] if symbol in _ARITHMETIC:
+            operands = [left, right]
+        case [_Word(text=symbol), *operands] if symbol in _ARITHMETIC and operands:
+            pass
+        case _:
+            raise _fault(node, "expected a number, a variable, or +, -, * or % of those")
+    terms = [_term(item, names) for item in operands]
+    if symbol == "%":
+        if len(terms) != 2:
+            raise _fault(node, f"% takes 2, not {len(terms)} operands")
+        return _remainder(node, *terms)
+    if symbol == "-" and len(terms) == 1:
         return op("-", 0, terms[0])
-    return functools.reduce(functools.partial(op, node.head, place=f"line {node.line}"), terms)
+    return functools.reduce(functools.partial(op, symbol, place=f"line {node.line}"), terms)
+
+
+def _remainder(node: _Node, value: Expr, modulus: Expr) -> Expr:
+    """As in SMT-LIB, it is never negative. Modulo a variable that is 0, a value stays itself."""
+    if isinstance(modulus, int):
+        if modulus < 1:
+            raise _fault(node, "the modulus of % or %= must be a positive number")
+        return op("%", value, modulus)
+    size = op("max", modulus, op("-", 0, modulus), 1)
+    return op("if", op("==", modulus, 0), value, op("%", value, size))
+
+
+def _exists(node: _Form, names: _Names, *, is_negated: bool) -> Expr:
+    """That some whole numbers meet the quantifier's condition, or with `is_negated` fail it."""
+    declared, body = _operands(node, 2)
+    if not isinstance(declared, _Form) or len(declared.items) > _MOST_PARAMETERS:
+        raise _fault(declared, f"expected up to {_MOST_PARAMETERS} variables in brackets")
+    words = _without_types(declared.items)
+    bound = tuple(Var(f"q{len(names) + index}") for index in range(len(words)))
+    condition = _condition(body, _declare(words, bound, names))
+    condition = op("not", condition) if is_negated else condition
+    try:
+        for variable in bound:
+            clauses = alternatives(all_of([op("<=", 0, variable), condition]))
+            condition = any_of(_met_by_some(variable, clause) for clause in clauses)
+    except Unreadable as error:
+        raise _fault(node, error.reason) from None
+    return condition
+
+
+def _met_by_some(variable: Var, clause: Clause) -> Expr:
+    least, greatest, rest = solve_for(variable, clause)
+    assert least is not None
+    if not any(variable in variables(*form.terms) for form in rest):
+        is_bounded = 1 if greatest is None else op("<=", least, greatest)
+        return all_of([is_bounded, clause_condition(rest)])
+    if not isinstance(greatest, int) or greatest > _MOST_VALUES_TRIED:
+        raise Unreadable(
+            f"a quantified variable under % or * needs a bound of at most {_MOST_VALUES_TRIED}"
+        )
+    condition = clause_condition(clause)
+    return any_of(substitute(condition, {variable: value}) for value in range(greatest + 1))
 
 
 def _condition(node: _Node, names: _Names) -> Expr:
@@ -157,11 +243,16 @@ def _condition(node: _Node, names: _Names) -> Expr:
         return op(head, *(_condition(item, names) for item in node.items[1:]))
     if head == "not":
         return op("not", _condition(_operands(node, 1)[0], names))
+    if head in ("implies", "imply"):
+        premise, conclusion = (_condition(item, names) for item in _operands(node, 2))
+        return op("or", op("not", premise), conclusion)
+    if head == "exists":
+        return _exists(node, names, is_negated=False)
+    if head == "forall":
+        return op("not", _exists(node, names, is_negated=True))
     if head == "%=":
         value, modulus, residue = (_term(item, names) for item in _operands(node, 3))
-        if not isinstance(modulus, int) or modulus < 1:
-            raise _fault(node, "the modulus of %= must be a positive number")
-        return op("==", op("%", value, modulus), residue)
+        return op("==", _remainder(node, value, modulus), residue)
     if head not in ("=", "!=", "<", "<=", ">", ">="):
         raise _fault(node, f"{quoted(head)} is no comparison of this dialect")
     a, b = (_term(item, names) for item in _operands(node, 2))
@@ -179,13 +270,15 @@ def _apply(node: _Node, names: _Names, when: Expr, after: dict[Var, Expr]) -> No
     elif isinstance(node, _Form) and node.head == "when":
         condition, effect = _operands(node, 2)
         _apply(effect, names, all_of([when, _condition(condition, names)]), after)
-    elif isinstance(node, _Form) and node.head == "assign":
+    elif isinstance(node, _Form) and node.head in ("assign", "increase", "decrease"):
         target, value = (_term(item, names) for item in _operands(node, 2))
         if not isinstance(target, Var) or target not in after:
             raise _fault(node, "only an object can be assigned")
+        if node.head != "assign":
+            value = op("+" if node.head == "increase" else "-", target, value)
         after[target] = op("if", when, value, after[target])
-    else:
-        raise _fault(node, "expected an effect: assign, when or and")
+    elif not _is_empty(node):
+        raise _fault(node, "expected an effect: assign, increase, decrease, when or and")
 
 
 def _action(form: _Form, objects: _Names, piles: tuple[Var, ...], legal: Expr) -> list[Statement]:
@@ -201,9 +294,11 @@ def _action(form: _Form, objects: _Names, piles: tuple[Var, ...], legal: Expr) -
         raise _fault(form, "the action has no :effect")
     if not isinstance(declared, _Form) or len(declared.items) > _MOST_PARAMETERS:
         raise _fault(declared, f"expected up to {_MOST_PARAMETERS} parameters in brackets")
-    parameters = tuple(Var(f"k{index}") for index in range(len(declared.items)))
-    names = _declare(declared.items, parameters, objects)
-    allowed = _condition(fields[":precondition"], names) if ":precondition" in fields else 1
+    words = _without_types(declared.items)
+    parameters = tuple(Var(f"k{index}") for index in range(len(words)))
+    names = _declare(words, parameters, objects)
+    precondition = fields.get(":precondition", _Form([], form.line))
+    allowed = 1 if _is_empty(precondition) else _condition(precondition, names)
     after: dict[Var, Expr] = {pile: pile for pile in piles}
     _apply(fields[":effect"], names, 1, after)
     condition = all_of([allowed, substitute(legal, after)])

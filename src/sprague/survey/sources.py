@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import Iterator
 
 from sprague.core.errors import SpragueError
-from sprague.files.reading import read_text
+from sprague.files.reading import read_bytes, source_of, text_of
 from sprague.rules.code_notation import was_misread
 from sprague.survey.tasks import REVISED_NOTATION, Source
 
@@ -21,7 +21,8 @@ _WRITES = re.compile(r"""["'][wax][bt+]*["']|\.(write\w*|touch|dump|save\w*)\(|l
 def read_source(path: str) -> Source:
     """Runs nothing: imports are found by reading."""
     folder, name = os.path.split(os.path.abspath(path))
-    texts = {name: read_text(path)}
+    contents = {name: read_bytes(path)}
+    texts = {name: (source_of if name.lower().endswith(".py") else text_of)(contents[name], path)}
     waiting = [name] if name.lower().endswith(".py") else []
     while waiting:
         for module in _imported(texts[waiting.pop()]):
@@ -31,7 +32,8 @@ def read_source(path: str) -> Source:
                 *sorted(glob.glob(pattern, root_dir=folder, recursive=True)),
             ]:
                 if file not in texts and os.path.isfile(os.path.join(folder, file)):
-                    texts[file] = read_text(os.path.join(folder, file))
+                    contents[file] = read_bytes(os.path.join(folder, file))
+                    texts[file] = source_of(contents[file], file)
                     waiting.append(file)
     digest = hashlib.sha256(json.dumps(texts).encode())
     strings = {text: _strings(text) for text in texts.values() if name.lower().endswith(".py")}
@@ -43,7 +45,7 @@ def read_source(path: str) -> Source:
         for data in _data_files(strings[text], folder):
             with contextlib.suppress(OSError), open(data, "rb") as stream:
                 digest.update(hashlib.file_digest(stream, "sha256").digest())
-    return Source(path, folder, texts, digest.hexdigest())
+    return Source(path, folder, contents, digest.hexdigest())
 
 
 def _nodes(text: str) -> list[ast.AST]:
@@ -82,16 +84,16 @@ def unpacked(source: Source) -> Iterator[str]:
         yield source.folder
         return
     with tempfile.TemporaryDirectory(prefix="sprague-") as folder:
-        for name, text in source.texts.items():
+        for name, data in source.contents.items():
             os.makedirs(os.path.dirname(os.path.join(folder, name)), exist_ok=True)
-            with open(os.path.join(folder, name), "w", encoding="utf-8") as file:
-                file.write(text)
+            with open(os.path.join(folder, name), "wb") as file:
+                file.write(data)
         yield folder
 
 
 def _is_in_place(source: Source) -> bool:
     try:
-        found = {name: read_text(os.path.join(source.folder, name)) for name in source.texts}
+        found = {name: read_bytes(os.path.join(source.folder, name)) for name in source.contents}
     except SpragueError:
         return False
-    return found == source.texts
+    return found == source.contents

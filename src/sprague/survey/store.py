@@ -3,7 +3,9 @@
 import contextlib
 import json
 import os
+import pathlib
 import sqlite3
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -39,6 +41,8 @@ _MISREAD = "an earlier Sprague read this code as another game, or not at all; su
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        self._has_log = False
+        self._waiting: list[tuple[Task, Result, bool]] = []
 
     def rows(self) -> Iterator[Row]:
         order = "question, misere, loopy, piles, game"
@@ -54,6 +58,39 @@ class Store:
 
     def put(self, task: Task, result: Result, *, afresh: bool) -> Result:
         """Gives the result as it is now stored, with what earlier ones add unless `afresh`."""
+        if self._starts_log(seconds=0):
+            self.write_waiting()
+            return self._write(task, result, afresh)
+        self._waiting.append((task, result, afresh))
+        earlier = None if afresh else self.result_of(task)
+        return result.after(earlier) if earlier else result
+
+    def write_waiting(self) -> None:
+        if self._waiting and not self._starts_log(_SECONDS_FOR_A_LOCK):
+            raise sqlite3.OperationalError(
+                f"another program is reading it, so {len(self._waiting):,} results are not stored"
+            )
+        while self._waiting:
+            self._write(*self._waiting.pop(0))
+
+    def _starts_log(self, seconds: int) -> bool:
+        """With a write-ahead log, no reader blocks a writer. One can only block its start."""
+        deadline = time.monotonic() + seconds
+        while not self._has_log:
+            self._connection.execute("PRAGMA busy_timeout = 100")
+            try:
+                self._connection.execute("PRAGMA journal_mode = WAL")
+                self._has_log = True
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+            finally:
+                self._connection.execute(f"PRAGMA busy_timeout = {_SECONDS_FOR_A_LOCK * 1000}")
+            if time.monotonic() >= deadline:
+                break
+        return self._has_log
+
+    def _write(self, task: Task, result: Result, afresh: bool) -> Result:
         with self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             if not afresh and (earlier := self.result_of(task)):
@@ -110,15 +147,29 @@ def _decoded(text: bytes) -> str | bytes:
 @contextlib.contextmanager
 def opened(path: str | None) -> Iterator[Store]:
     """Without a path, the results last as long as the block."""
-    where = ":memory:" if path is None else os.path.abspath(path)
     try:
-        connection = sqlite3.connect(where, timeout=_SECONDS_FOR_A_LOCK, isolation_level=None)
+        connection = sqlite3.connect(
+            _address(path), timeout=_SECONDS_FOR_A_LOCK, isolation_level=None, uri=True
+        )
         with contextlib.closing(connection):
             connection.text_factory = _decoded
             _prepare(connection)
-            yield Store(connection)
+            store = Store(connection)
+            try:
+                yield store
+            finally:
+                store.write_waiting()
     except sqlite3.Error as error:
         raise InputError(f"cannot use {path} as a store: {error}") from None
+
+
+def _address(path: str | None) -> str:
+    if path is None:
+        return ":memory:"
+    file = pathlib.Path(path).absolute()
+    # Even a reader makes files beside a store that has a log, unless it is told of no writer.
+    is_frozen = file.exists() and not os.access(file.parent, os.W_OK)
+    return file.as_uri() + "?immutable=1" * (is_frozen and not os.path.exists(f"{file}-wal"))
 
 
 def _prepare(connection: sqlite3.Connection) -> None:

@@ -13,12 +13,12 @@ REVISED_NOTATION = "notation 2"
 class Source(NamedTuple):
     """A game's file, at `path` as it was typed, and the modules beside it that it imports.
 
-    The keys of `texts` are paths from `folder`, and the game's own file comes first.
+    The keys of `contents` are paths from `folder`, and the game's own file comes first.
     """
 
     path: str
     folder: str
-    texts: Mapping[str, str]
+    contents: Mapping[str, bytes]
     digest: str
 
 

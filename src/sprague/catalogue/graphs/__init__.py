@@ -3,7 +3,10 @@
 from sprague.catalogue.family import Entry, Family
 from sprague.core.game import Game
 
-_EXTENSIONS = (".dot", ".gv", ".graphml", ".edges", ".edgelist", ".csv", ".tsv", ".txt")
+_EXTENSIONS = (
+    *(".edges", ".edgelist", ".adjlist", ".csv", ".tsv", ".txt"),
+    *(".dot", ".gv", ".graphml", ".gml", ".gexf", ".g6", ".s6", ".json"),
+)
 
 
 class _GraphFamily(Family):

@@ -1,21 +1,32 @@
 """The games of this family, each with its engine."""
 
 import os
+from collections.abc import Sequence
 from typing import Any
 
 from sprague.core.game import Game
 from sprague.core.questions import question
+from sprague.files.settings import reading_files
 from sprague.solving.conventions import computed_by, searched
 
 
 @question
-def graph(source: Any, *, misere: bool = False, loopy: bool = False) -> Game:
+def graph(
+    source: Any,
+    *,
+    misere: bool = False,
+    loopy: bool = False,
+    format: str | None = None,
+    columns: Sequence[str | int] | None = None,
+    encoding: str | None = None,
+) -> Game:
     """The game of moving a token along an edge of a directed graph.
 
     ``source`` is a NetworkX graph, pairs of vertices, an array with two columns, a dict from each
-    vertex to its targets, or the path of an edge list, a GraphML file or a DOT file. A position is
-    a vertex, and several tokens are a `Sum`. An undirected edge leads both ways. A cycle is an
-    error, or a draw if ``loopy``. The first question labels the whole graph, in O(V + E).
+    vertex to its targets, or the path of a graph file. ``format``, ``columns`` and ``encoding``
+    settle what a file leaves open, as the command's options do. A position is a vertex, and
+    several tokens are a `Sum`. An undirected edge leads both ways. A cycle is an error, or a draw
+    if ``loopy``. The first question labels the whole graph, in O(V + E).
 
     >>> import sprague as sg
     >>> game = sg.graph({"a": ["b", "c"], "b": ["c"]})
@@ -27,7 +38,9 @@ def graph(source: Any, *, misere: bool = False, loopy: bool = False) -> Game:
     from sprague.catalogue.graphs.token_rules import Tokens
 
     name = os.path.basename(source) if isinstance(source, str | os.PathLike) else "graph"
-    tokens = Tokens(str(name), read_graph(source))
+    wanted = columns if columns is None or isinstance(columns, str) else ",".join(map(str, columns))
+    with reading_files(graph_format=format, columns=wanted, encoding=encoding):
+        tokens = Tokens(str(name), read_graph(source))
     parts = token_values.TokenGraph(tokens, misere=misere)
     if loopy:
         return Game(token_values.LoopyGraph(tokens, parts))

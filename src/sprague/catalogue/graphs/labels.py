@@ -32,7 +32,6 @@ class GraphLabels(NamedTuple):
 
 
 @question
-@question
 def label_graph(game: Game) -> GraphLabels:
     """The outcome, value and remoteness of a lone token on every vertex of a game from `graph`.
 

@@ -19,7 +19,7 @@ Picture: TypeAlias = tuple[tuple[Position, ...], ...]
 
 
 def _is_path(text: str) -> bool:
-    return os.path.exists(text) or bool(re.search(r"/|\.[a-zA-Z]{2,8}$", text))
+    return os.path.exists(text) or bool(re.search(r"[/\\]|\.[a-zA-Z]{2,8}$", text))
 
 
 class Pictures(TypedRuleset):

@@ -23,6 +23,10 @@ _LOOKS_BEFORE_SORTING = 100
 _BYTES_TO_SORT_AN_EDGE = 20
 
 
+def _printed(value: object) -> tuple[str, str]:
+    return str(value), str(value).replace(", ", ",")
+
+
 class Tokens(TypedRuleset):
     """A position is a vertex."""
 
@@ -44,6 +48,8 @@ class Tokens(TypedRuleset):
         part = with_plain_integers(part)
         try:
             spellings = [part, vertex_named(part)] if isinstance(part, str) else [part]
+            if isinstance(part, tuple):  # A file's vertex is the tuple as it was printed.
+                spellings += [form for p in (part, list(part)) for form in _printed(p)]
             number = next((n for n in map(self.edges.number, spellings) if n is not None), None)
         except TypeError:
             raise InputError(

@@ -18,9 +18,8 @@ from sprague.solving.conventions import searched
 class PddlRule(Described):
     cycle_advice = "Its PDDL file describes a game that need not end; with --loopy that is a draw"
 
-    def __init__(self, name: str, text: str) -> None:
-        self.name = name
-        self._description = description = read_pddl(text)
+    def __init__(self, name: str, description: Description) -> None:
+        self.name, self._description = name, description
         try:
             self._options = options_function(description)
             self._is_legal = value_function(description.piles, description.legal)
@@ -67,5 +66,6 @@ class PddlRule(Described):
 def load_pddl(path: str, misere: bool, loopy: bool = False) -> Game:
     text = read_text(path)
     with located(path):
-        ruleset = PddlRule(os.path.splitext(os.path.basename(path))[0], text)
-    return searched(ruleset, misere=misere, loopy=loopy)
+        description, is_misere = read_pddl(text)
+        ruleset = PddlRule(os.path.splitext(os.path.basename(path))[0], description)
+    return searched(ruleset, misere=misere or is_misere, loopy=loopy)

@@ -14,7 +14,7 @@ from sprague.catalogue.users.from_rule import game
 from sprague.core.errors import InputError, RuleError, SpragueError, located, suggestion
 from sprague.core.game import Game, ruleset_of
 from sprague.core.notation import listed
-from sprague.files.reading import read_text
+from sprague.files.reading import read_bytes, source_of
 from sprague.rules.python.ruleset import blame
 from sprague.solving.conventions import searched
 
@@ -40,7 +40,7 @@ def load_rule_file(
 
 
 def _run(path: str) -> types.ModuleType:
-    source = read_text(path)
+    source = source_of(read_bytes(path), path)
     full_path = os.path.abspath(path)
     # Tracebacks then show the text that ran, whatever its encoding. No time stamp: never stale.
     lines = [f"{line}\n" for line in source.split("\n")]
@@ -66,14 +66,20 @@ def _run(path: str) -> types.ModuleType:
 
 def _choose(module: types.ModuleType, path: str, name: str | None) -> Any:
     members = vars(module)
+    # A rule under functools.cache is no function itself.
+    bare = {
+        key: inspect.unwrap(value) for key, value in members.items() if inspect.isroutine(value)
+    }
     games = [key for key, value in members.items() if isinstance(value, Game)]
     functions = [
         key
-        for key, value in members.items()
+        for key, value in bare.items()
         if inspect.isfunction(value) and value.__module__ == module.__name__ and key[0] != "_"
     ]
     generators = [key for key in functions if inspect.isgeneratorfunction(members[key])]
-    candidates = games or generators or functions
+    # A cached function beside a plain one is a helper, such as a brute force.
+    uncached = [key for key in functions if inspect.isfunction(members[key])]
+    candidates = games or generators or uncached or functions
     if name is not None:
         if isinstance(members.get(name), Game) or callable(members.get(name)):
             return members[name]

@@ -7,7 +7,6 @@ consistent pair. Nothing is written until all that the folder holds has been che
 
 import array
 import contextlib
-import fcntl
 import json
 import os
 import sys
@@ -16,11 +15,14 @@ import zlib
 from collections.abc import Iterator
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from sprague.core.errors import InputError
 from sprague.files.writing import atomic_file, remove_abandoned_drafts
 from sprague.rules.codes import Breaks
 
 _FORMAT, _VERSION = "sprague-heap-checkpoint", 1
+_LOCK = ".sprague.lock"
 _SECONDS_BETWEEN_SAVES = 2
 _BLOCK = 1 << 22
 _FIELD_TYPES = {"game": str, "moves": dict, "heaps": int, "values_crc32": int}
@@ -55,26 +57,31 @@ class Checkpoint:
 
     @contextlib.contextmanager
     def opened(self) -> Iterator["Checkpoint"]:
+        # The lock ends with the process. A folder that cannot be written needs none.
+        lock = FileLock(os.path.join(self._folder, _LOCK), blocking=False)
         try:
             os.makedirs(self._folder, exist_ok=True)
-            lock = os.open(self._folder, os.O_RDONLY)
+            if os.access(self._folder, os.W_OK):
+                lock.acquire()
+        except Timeout:
+            raise self._fault("is in use by another run") from None
         except OSError as error:
             raise InputError(
                 f"cannot use {self._folder} for a checkpoint: {error.strerror}"
             ) from None
         try:
             try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)  # it ends with the process
                 self._check()
-            except BlockingIOError:
-                raise self._fault("is in use by another run") from None
             except OSError as error:
                 raise self._fault(f"cannot be read ({error.strerror})") from None
             self._remove_drafts()
-            self._lock, self._can_write = lock, True
+            self._can_write = True
             yield self
         finally:
-            os.close(lock)
+            if lock.is_locked:
+                with contextlib.suppress(OSError):  # On Windows the release removes it.
+                    os.remove(lock.lock_file)
+            lock.release()
 
     def _remove_drafts(self) -> None:
         remove_abandoned_drafts(self._folder, r"manifest\.json")
@@ -156,4 +163,9 @@ class Checkpoint:
         with atomic_file(self._manifest, sync=True) as file:
             file.write(json.dumps(sealed).encode())
         self.count, self._crc = count, crc
-        os.fsync(self._lock)
+        if sys.platform != "win32":  # Windows opens no folder, and logs the renaming itself.
+            folder = os.open(self._folder, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)

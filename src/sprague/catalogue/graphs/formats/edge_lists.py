@@ -1,126 +1,165 @@
-"""Edge lists: one edge a line, as plain text or as CSV."""
+"""Edge lists and adjacency lists, as plain text or as CSV."""
 
-import csv
-import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import TypeAlias
 
 from sprague._native import read_pairs
 from sprague.catalogue.graphs.formats.edges import EdgeList, vertex_named
-from sprague.catalogue.graphs.formats.headings import (
-    MOST_HEADING_LINES,
-    Columns,
-    Line,
-    headings,
-    named_columns,
-)
+from sprague.catalogue.graphs.formats.headings import NUMBER
 from sprague.core.errors import InputError
-from sprague.core.limits import Pulse, require_memory
+from sprague.core.limits import require_memory
 from sprague.engines.tabulator import new_cells
-from sprague.files.numbers import quoted, to_ascii
+from sprague.files.columns import Columns, cell, counts_rows, lacks_label_heading, note_headings
+from sprague.files.numbers import quoted
+from sprague.files.tables import Row, Table
 
-_Row: TypeAlias = list[int | str]
+_Ends: TypeAlias = list[int | str]
 _BYTES_WORTH_THE_KERNEL = 200_000
 _BYTES_PER_LINE = 100
-_NO_DATA = re.compile(r'\s*(?:#(?!N/A|[A-Z/0]+[!?])|%|//|```|"?sep=."?$|[\s,;"]*$)')
-_NO_NAME = re.compile(r"#N/A|#[A-Z/0]+[!?]|NaN|(?i:n/a)|.*\ufffd.*")
+_NO_NAME = re.compile(r"#N/A|#[A-Z/0]+[!?]|NaN|(?i:n/a)|(?s:.*[\ufffd\n].*)")
 # NumPy, pandas and spreadsheets may write the vertex 3 as 3.0 or 3.0e+00.
 _FLOAT = re.compile(r"[0-9]+\.0+|[0-9](?:\.[0-9]+)?[eE]\+(?:0[0-9]|1[0-5])")
+# NetworkX writes an edge's attributes last.
+_ATTRIBUTES = re.compile(r"\{\s*\}|\{.*:.*\}")
+# Gephi and NetworkX say so of an edge that leads both ways.
+_BOTH_WAYS = {"type": {"undirected", "mutual"}, "directed": {"false", "0", "no"}}
 
 
-def read_edge_list(text: str, name: str) -> EdgeList:
-    first = list(itertools.islice(_lines(text), MOST_HEADING_LINES + 20))
-    skipped, columns = headings(first)
-    if skipped == len(first):
-        return EdgeList()
-    found = None
-    if columns in (None, (0, 1)) and len(text) > _BYTES_WORTH_THE_KERNEL:
-        found = _read_plain_pairs(text, first[skipped].start)
-    if found is None:
-        require_memory(text.count("\n") * _BYTES_PER_LINE + 2 * len(text), f"reading {name}")
-        lines = itertools.islice(_lines(text), skipped, None)
-        rows: Iterator[_Row] = (_row(line, columns, name) for line in lines)
-        if skipped and columns:
-            rows = _without_repeats(rows, [first[skipped - 1].fields[c] for c in columns])
-        found = EdgeList.of(rows)
-        _check_lone_vertices(found, name)
-    notes = [f"{name}, line {line.number} is taken as a heading" for line in first[:skipped]]
-    if _looks_like_counts(first[skipped].fields, found):
-        notes.append(
-            f"{name}, line {first[skipped].number} is taken as an edge; if it counts the vertices "
-            "and the edges, put a # before it"
+def read_edges(table: Table, columns: Columns, *, may_have_weights: bool) -> EdgeList:
+    """With `may_have_weights`, a third column of whole numbers is known to be no vertex."""
+    note_headings(table, columns)
+    skipped, chosen = columns
+    if chosen is None and _has_weights(table, skipped, is_expected=may_have_weights):
+        chosen = [0, 1]
+        table.notes.append(f"{table.name}: the third column is taken as weights, and left out")
+    if chosen in (None, [0, 1]) and (plain := read_plain_pairs(table, skipped)):
+        return plain
+    require_room(table)
+    if skipped and (both_ways := _direction_column(table, skipped - 1)):
+        column, words = both_ways
+        rows = table.rows(skipped)
+        found = EdgeList.of_mixed(
+            (ends_of(table, row, chosen), cell(row, column).lower() not in words) for row in rows
         )
-    elif not skipped and _looks_like_a_heading(first[0], found):
-        notes.append(
-            f"{name}, line {first[0].number} is taken as an edge; if it is a heading, write it as "
-            "source,target"
+    else:
+        edges: Iterable[_Ends] = (ends_of(table, row, chosen) for row in table.rows(skipped))
+        if skipped and chosen:
+            heading = table.sample[skipped - 1]
+            edges = _without_repeats(edges, [cell(heading, column) for column in chosen])
+        found = EdgeList.of(edges)
+    _check_lone_vertices(found, table.name)
+    if not skipped and _looks_like_a_heading(table, found):
+        table.notes.append(
+            f"{table.place(table.sample[0])} is taken as an edge; if it is a heading, give its "
+            "names with --columns"
         )
-    found.notes = tuple(notes)
     return found
 
 
-def _lines(text: str) -> Iterator[Line]:
-    pulse = Pulse("reading the edges")
-    for number, found in enumerate(re.finditer(r"(?m)^.*$", text), 1):
-        if not number & 4095:
-            pulse(found.start() / len(text))
-        line = found[0]
-        if not _NO_DATA.match(line):
-            yield Line(number, found.start(), *_fields(to_ascii(line)))
+def read_adjacency(table: Table) -> EdgeList:
+    """Each line has a vertex, and then all those that it leads to."""
+
+    def edges() -> Iterator[_Ends]:
+        for row in table.rows():
+            fields = filter(None, _without_comment(row.fields))
+            source, *targets = (_vertex(table, row, field) for field in fields)
+            yield [source]
+            yield from ([source, target] for target in targets)
+
+    require_room(table)
+    return EdgeList.of(edges())
 
 
-def _fields(line: str) -> tuple[list[str], str]:
-    """And what parts them."""
-    if line.replace(" ", "").isalnum():  # nearly every line
-        return line.split(), " "
-    # NetworkX writes an edge's attributes last.
-    line = re.sub(r"\s+(\{.*\}\s*|#.*)$", "", line).strip(" ")
-    if printed := re.fullmatch(r"\[?[(\[]([^()\[\]]*,[^()\[\]]*)[)\]][],]?", line):
-        line = re.sub(r"'([^']*)'", r'"\1"', printed[1])
-    unquoted = re.sub(r'"[^"]*"', "", line)
-    if arrow := re.search(r"->|→", unquoted):
-        line, unquoted = line.rstrip("; ").replace(arrow[0], "\t"), "\t"
-    delimiter = next(
-        (mark for mark in ";|,\t" if mark in unquoted.strip() or mark == unquoted), " "
-    )
-    if delimiter == " ":
-        line = re.sub(r"\s", " ", line).strip()
-    try:
-        (row,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-    except csv.Error:  # only a field too long for the csv module
-        row = line.split(delimiter)
-    fields = [field.strip() for field in row]
-    while fields and not fields[-1]:
-        fields.pop()
-    # Tabs also align and indent plain text.
-    is_aligned = delimiter == "\t" and not all(fields) and not named_columns(fields, delimiter)
-    return list(filter(None, fields)) if is_aligned else fields, delimiter
+def is_adjacency(table: Table) -> bool:
+    """Whether lines differ in length, and each vertex has its own, as NetworkX writes them."""
+    if len({len(row.fields) for row in table.sample}) < 2:
+        return False
+    if all(len(_edge_fields(table, row)) <= 2 for row in table.sample):
+        return False
+    rows = [_without_comment(row.fields) for row in table.rows()]
+    sources = {fields[0] for fields in rows}
+    return len(sources) == len(rows) and all(sources.issuperset(fields) for fields in rows)
 
 
-def _row(line: Line, columns: Columns | None, name: str) -> _Row:
-    fields, fault = line.fields, ""
-    if columns is not None:
-        fields = [fields[column] if column < len(fields) else "" for column in columns]
-        fields = fields if fields[1] else fields[:1]
+def require_room(table: Table) -> None:
+    size = table.text.count("\n") * _BYTES_PER_LINE + 2 * len(table.text)
+    require_memory(size, f"reading {table.name}")
+
+
+def ends_of(table: Table, row: Row, chosen: list[int] | None) -> _Ends:
+    """An edge's two vertices, or one that stands alone."""
+    if chosen is None:
+        fields = _edge_fields(table, row)
+    else:
+        source, target = (cell(row, column) for column in chosen)
+        fields = [source, target] if target else [source]
     if len(fields) > 2:
-        fault = (
-            f"an edge has two vertices, and this line has {len(fields)} fields. To leave columns "
-            "out, name them in a heading such as source,target,weight"
+        raise table.fault(
+            row,
+            f"an edge has two vertices, and this line has {len(fields)} fields. Choose two with "
+            "--columns, or give --graph-format adjacency if it lists a vertex's options",
         )
-    elif not all(fields):
-        fault = "a vertex is missing"
-    elif bad := next(filter(_NO_NAME.fullmatch, fields), None):
-        fault = f"{quoted(bad)} is no vertex's name"
-    elif line.delimiter == " " and fields[0].endswith(":"):
-        fault = "write one edge a line, as two vertices without a colon"
-    if fault:
-        raise InputError(f"{name}, line {line.number}: {fault}")
-    return list(map(_vertex, fields))
+    if not all(fields):
+        raise table.fault(row, "a vertex is missing")
+    if len(row.fields) == 1 and re.fullmatch(r"[^\s\"'(\[{]+[\s,;]+[^\s,;].*", row.text):
+        raise table.fault(
+            row, f"the other lines have {table.delimiter!r} between vertices, and this has none"
+        )
+    return [_vertex(table, row, field) for field in fields]
 
 
-def _without_repeats(rows: Iterator[_Row], heading: list[str]) -> Iterator[_Row]:
+def _edge_fields(table: Table, row: Row) -> list[str]:
+    fields = row.fields
+    if len(fields) > 2 or "#" in row.text:
+        # Tabs also align and indent plain text.
+        fields = _without_comment(list(filter(None, fields)) if table.delimiter == "\t" else fields)
+    elif table.delimiter == "\t" and not fields[0]:
+        return fields[1:]
+    return fields[:2] if len(fields) == 3 and _ATTRIBUTES.fullmatch(fields[2]) else fields
+
+
+def _without_comment(fields: list[str]) -> list[str]:
+    for index, field in enumerate(fields):
+        if index and re.match(r"#(?!N/A|[A-Z/0]+[!?])", field):
+            return fields[:index]
+        if comment := re.search(r"\s+#", field):
+            return [*fields[:index], field[: comment.start()]]
+    return fields
+
+
+def _vertex(table: Table, row: Row, field: str) -> int | str:
+    if field.isalnum() and field != "NaN":  # nearly every field
+        return vertex_named(field)
+    if _NO_NAME.fullmatch(field):
+        advice = "; name the file's encoding with --encoding" * ("\ufffd" in field)
+        raise table.fault(row, f"{quoted(field)} is no vertex's name{advice}")
+    if _FLOAT.fullmatch(field) and len(field) < 30 and Decimal(field) % 1 == 0:
+        table.check_digits(row, field)
+        return int(Decimal(field))
+    return vertex_named(field)
+
+
+def _has_weights(table: Table, skipped: int, *, is_expected: bool) -> bool:
+    rows = table.sample[skipped:]
+    if not all(len(row.fields) == 3 and NUMBER.fullmatch(row.fields[2]) for row in rows):
+        return False
+    ends = [field for row in rows for field in row.fields[:2]]
+    has_fractions = any("." in row.fields[2] for row in rows) and "." not in "".join(ends)
+    if has_fractions or not any(map(NUMBER.fullmatch, ends)):
+        return True
+    return is_expected and not counts_rows(rows, least=3)
+
+
+def _direction_column(table: Table, heading: int) -> tuple[int, set[str]] | None:
+    for column, name in enumerate(table.sample[heading].fields):
+        if words := _BOTH_WAYS.get(name.lower()):
+            return column + lacks_label_heading(table, heading), words
+    return None
+
+
+def _without_repeats(rows: Iterable[_Ends], heading: list[str]) -> Iterator[_Ends]:
     """Joined files repeat their heading. It is an edge only if other lines use its words."""
     repeats, is_used = [], False
     for row in rows:
@@ -130,11 +169,6 @@ def _without_repeats(rows: Iterator[_Row], heading: list[str]) -> Iterator[_Row]
             is_used = is_used or heading[0] in row or heading[1] in row
             yield row
     yield from repeats * is_used
-
-
-def _vertex(field: str) -> int | str:
-    is_whole = _FLOAT.fullmatch(field) and len(field) < 30 and Decimal(field) % 1 == 0
-    return int(Decimal(field)) if is_whole else vertex_named(field)
 
 
 def _check_lone_vertices(found: EdgeList, name: str) -> None:
@@ -150,7 +184,11 @@ def _check_lone_vertices(found: EdgeList, name: str) -> None:
             )
 
 
-def _read_plain_pairs(text: str, start: int) -> EdgeList | None:
+def read_plain_pairs(table: Table, skipped: int) -> EdgeList | None:
+    """The edges of a long file, if each line is just two plain numbers."""
+    text, start = table.text, table.sample[skipped].start
+    if len(text) <= _BYTES_WORTH_THE_KERNEL:
+        return None
     if not text.isascii():
         text, start = text[start:], 0
     text = text if text.endswith("\n") else f"{text}\n"
@@ -164,16 +202,9 @@ def _read_plain_pairs(text: str, start: int) -> EdgeList | None:
     return EdgeList.of_numbers(np.asarray(sources[:count]), np.asarray(targets[:count]))
 
 
-def _looks_like_counts(fields: list[str], found: EdgeList) -> bool:
-    """Contests put the numbers of vertices and of edges first."""
-    if len(fields) != 2 or fields[1] != str(len(found.sources) - 1) or not fields[0].isdigit():
-        return False
-    return len(found.names) <= int(fields[0]) + 2
-
-
-def _looks_like_a_heading(line: Line, found: EdgeList) -> bool:
+def _looks_like_a_heading(table: Table, found: EdgeList) -> bool:
     """Two words in a CSV file that no other edge uses."""
-    is_words = len(line.fields) == 2 and all(type(vertex) is str for vertex in found.names[:2])
-    if not is_words or line.delimiter not in ",;" or len(found.sources) < 2:
+    is_words = len(table.sample[0].fields) == 2 and all(type(v) is str for v in found.names[:2])
+    if not is_words or table.delimiter not in ",;" or len(found.sources) < 2:
         return False
     return min(found.sources[1:]) > 1 and min(found.targets[1:]) > 1

@@ -4,6 +4,7 @@ import array
 import bisect
 import numbers
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,9 @@ if TYPE_CHECKING:
 
 
 def vertex_named(text: str) -> int | str:
-    """A plain whole number is an int, and 007 is text."""
+    """A plain whole number is an int, and 007 is text. An accent counts however it is coded."""
+    if not text.isascii():
+        return unicodedata.normalize("NFC", text)
     return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,99}", text) else text
 
 
@@ -48,6 +51,16 @@ class EdgeList:
                 targets.append(numbers.setdefault(row[1], len(numbers)))
         found.names, found._numbers = list(numbers), numbers
         found.sources, found.targets = memoryview(sources), memoryview(targets)
+        return found
+
+    @classmethod
+    def of_mixed(cls, rows: Iterable[tuple[Sequence[Position], bool]]) -> "EdgeList":
+        """Each row comes with whether it is directed. If any is, the others lead both ways."""
+        listed = list(rows)
+        is_directed = any(own and len(ends) > 1 for ends, own in listed)
+        backwards = (ends[::-1] for ends, own in listed if not own and ends[0] != ends[-1])
+        found = cls.of([*(ends for ends, _ in listed), *(backwards if is_directed else ())])
+        found.is_directed = is_directed
         return found
 
     @classmethod
@@ -100,6 +113,18 @@ class EdgeList:
         yield from ((names[a], names[b]) for a, b in zip(self.sources, self.targets, strict=True))
         touched = {*self.sources, *self.targets}
         yield from ((name,) for number, name in enumerate(names) if number not in touched)
+
+    def add_labels(self, labels: Mapping[Any, str], *, as_names: bool) -> None:
+        """Lets a vertex be found by its label too, if each has its own. Its name comes first."""
+        labelled = [vertex_named(labels.get(vertex) or str(vertex)) for vertex in self.names]
+        if len(set(labelled)) < len(labelled):
+            self.notes += ("the graph's labels repeat, so its vertices go by their ids",)
+            return
+        names, others = (labelled, self.names) if as_names else (self.names, labelled)
+        self.names = names
+        self._numbers = {
+            name: number for each in (others, names) for number, name in enumerate(each)
+        }
 
 
 def from_object(graph: Any) -> EdgeList:

@@ -1,77 +1,121 @@
-"""Graph files: edge lists, DOT and GraphML."""
+"""Finds a graph file's format, and calls its reader."""
 
 import os
 import re
 from typing import Any
 
-from sprague.catalogue.graphs.formats.edges import EdgeList, from_object, vertex_named
+from sprague.catalogue.graphs.formats.edges import EdgeList, from_object
 from sprague.core.errors import InputError, located
-from sprague.files.reading import read_text, source_name
+from sprague.core.notation import listed
+from sprague.files.reading import decode, read_bytes, source_name, text_of
+from sprague.files.settings import GRAPH_FORMATS, file_settings
 
 _MEMORY_PER_BYTE = 5  # the text twice while it is decoded, and then the edges
+_BYTES_OF_A_SIGNATURE = 4096
+_BY_EXTENSION = {
+    ".dot": "dot",
+    ".gv": "dot",
+    ".graphml": "graphml",
+    ".gexf": "gexf",
+    ".gml": "gml",
+    ".g6": "graph6",
+    ".s6": "graph6",
+    ".json": "json",
+    ".adjlist": "adjacency",
+}
+# How each format starts, after any comments. Those that are not in GRAPH_FORMATS are refused.
+_SIGNATURES = {
+    "graphml": r"<[?!a-zA-Z]",
+    "gml": r"(?:(?:Creator|Version)\s.*\s+)*graph\s*\[",
+    "dot": r"(?is:/\*.*?\*/\s*)*(?i:(?:strict\s+)?(?:di)?graph)\b[^\n]*\s*\{",
+    "graph6": r">>(?:graph|sparse)6<<",
+    "json": r"""\{\s*(?:"[^"]*"|'[^']*'|[-\w]+|\([^()]*\))\s*:|\[\s*\n"""
+    r"|\[\s*[\[(][^\[\]()]*[\])]\s*,\s*[\[(](?![^\n]*(?:->|\]\s+\[))",
+    "Pajek": r"(?i)\*(?:vertices|network)\b",
+    "DIMACS": r"(?:c\b.*\s+)*p\s+[a-z]+\s+[0-9]+\s+[0-9]+",
+    "LEDA": r"LEDA\.GRAPH",
+    "UCINET DL": r"(?i)dl[\s,]+n\s*=",
+    "GDF": r"nodedef>",
+    "Tulip": r"\(tlp\b",
+    "Mermaid": r"(?:graph|flowchart)\s+(?:T[BD]|BT|LR|RL)\b|stateDiagram",
+    "PlantUML": r"@start",
+    "YAML": r"---\s*\n|!!python|(?:nodes|edges):\s*\n\s*-",
+    "Trivial Graph Format": r"(?:[0-9]+(?: .*)?\n)+#\n[0-9]+ [0-9]+",
+}
+_REFUSED_EXTENSIONS = {
+    ".net": "Pajek",
+    ".mtx": "Matrix Market",
+    ".tgf": "Trivial Graph Format",
+    ".sif": "SIF",
+    ".lgl": "LGL",
+    ".yaml": "YAML",
+    ".yml": "YAML",
+    ".metis": "METIS",
+    ".d6": "digraph6",
+}
+_COMMENTS = r"(?:\s*(?:#|%|//|```).*\n)*+\s*"
 
 
 def read_graph(source: Any) -> EdgeList:
     if not isinstance(source, str | os.PathLike):
         return from_object(source)
     path = os.fspath(source)
-    text = read_text(path, _MEMORY_PER_BYTE)
+    name, data = source_name(path), read_bytes(path, _MEMORY_PER_BYTE)
     extension = os.path.splitext(path)[1].lower()
-    if extension == ".graphml" or re.match(r"\s*<", text):
-        with located(source_name(path)):
-            found = _read_graphml(text)
-    elif extension in (".dot", ".gv") or re.search(
-        r"(?im)^\s*(strict\s+)?(di)?graph\b[^\n]*\s*\{", text[:4096]
-    ):
+    form = file_settings().graph_format
+    if form is not None and form not in GRAPH_FORMATS:
+        raise InputError(f"a graph's format is one of {listed(GRAPH_FORMATS, most=20)}: {form!r}")
+    form = form or _format_of(data, extension)
+    if form is not None and form not in GRAPH_FORMATS:
+        raise InputError(
+            f"{name} is in the format {form}, which is not read; save it as GraphML or as an edge "
+            "list. If it is a plain list of edges, give --graph-format edges"
+        )
+    if form in ("graphml", "gexf"):
+        found = _read_xml(data, name)
+    else:
+        text = text_of(data, name)
+        del data
+        found = _read_text(text, name, form, extension)
+    if not found.names:
+        raise InputError(f"{name} holds no vertex")
+    return found
+
+
+def _format_of(data: bytes, extension: str) -> str | None:
+    """None for plain text, whose kind only its lines can tell."""
+    start = decode(data[:_BYTES_OF_A_SIGNATURE]).replace("\r\n", "\n").replace("\r", "\n")
+    if start.startswith("%%MatrixMarket"):
+        return "Matrix Market"
+    start = re.sub(_COMMENTS, "", start, count=1)
+    signed = (form for form, signature in _SIGNATURES.items() if re.match(signature, start))
+    return next(signed, None) or (_BY_EXTENSION | _REFUSED_EXTENSIONS).get(extension)
+
+
+def _read_xml(data: bytes, name: str) -> EdgeList:
+    from sprague.catalogue.graphs.formats.foreign import read_with_networkx
+    from sprague.catalogue.graphs.formats.graphml import parse_xml, read_graphml
+
+    document = text_of(data, name) if file_settings().encoding else data
+    with located(name):
+        root = parse_xml(document)
+        if root.tag == "gexf":
+            return read_with_networkx("gexf", data)
+        if root.tag != "graphml":
+            raise InputError(f"XML that starts with <{root.tag}> is neither GraphML nor GEXF")
+        return read_graphml(root)
+
+
+def _read_text(text: str, name: str, form: str | None, extension: str) -> EdgeList:
+    if form == "dot":
         from sprague.catalogue.graphs.formats.dot import read_dot
 
-        found = read_dot(text, source_name(path))
-    else:
-        from sprague.catalogue.graphs.formats.edge_lists import read_edge_list
+        return read_dot(text, name)
+    if form in ("gml", "graph6", "json"):
+        from sprague.catalogue.graphs.formats.foreign import read_literal, read_with_networkx
 
-        found = read_edge_list(text, source_name(path))
-    if not found.names:
-        raise InputError(f"{source_name(path)} holds no vertex")
-    return found
+        with located(name):
+            return read_literal(text) if form == "json" else read_with_networkx(form, text.encode())
+    from sprague.catalogue.graphs.formats.plain_text import read_plain_text
 
-
-def _read_graphml(text: str) -> EdgeList:
-    """Reads only nodes and edges, so that odd attributes and mixed directions do no harm."""
-    from xml.etree import ElementTree
-
-    if "<!ENTITY" in text:
-        raise InputError("GraphML with entity declarations is not read")
-    try:
-        root = ElementTree.fromstring(
-            re.sub(r"^\s*<\?xml[^>]*\?>", lambda m: "\n" * m[0].count("\n"), text)
-        )
-    except ElementTree.ParseError as error:
-        raise InputError(f"it is not well-formed XML: {error}") from None
-    graphs = root.findall("{*}graph")
-    if len(graphs) != 1:
-        raise InputError(f"a GraphML file must hold one graph, and this holds {len(graphs)}")
-    if graphs[0].find(".//{*}hyperedge") is not None:
-        raise InputError("a hyperedge is no move")
-    default = graphs[0].get("edgedefault", "directed") == "directed"
-    vertices = [_names(node, "id") for node in graphs[0].iterfind(".//{*}node")]
-    edges = [
-        (
-            _names(edge, "source", "target"),
-            edge.get("directed", str(default)).lower() in ("true", "1"),
-        )
-        for edge in graphs[0].iterfind(".//{*}edge")
-    ]
-    is_directed = any(own for _, own in edges) if edges else default
-    backwards = [ends[::-1] for ends, own in edges if is_directed and not own]
-    found = EdgeList.of([*vertices, *(ends for ends, _ in edges), *backwards])
-    found.is_directed = is_directed
-    return found
-
-
-def _names(element: Any, *keys: str) -> list[int | str]:
-    for key in keys:
-        if key not in element.attrib:
-            raise InputError(
-                f"a <{element.tag.rpartition('}')[2]}> with {element.attrib} has no {key}"
-            )
-    return [vertex_named(element.attrib[key]) for key in keys]
+    return read_plain_text(text, name, form, is_named_edges=extension in (".edges", ".edgelist"))

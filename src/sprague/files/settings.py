@@ -1,0 +1,34 @@
+"""What the user has said about their files. A position or a spec may name a file at any depth."""
+
+import contextlib
+from collections.abc import Iterator
+from contextvars import ContextVar
+from typing import NamedTuple
+
+GRAPH_FORMATS = ("edges", "adjacency", "contest", "dot", "graphml", "gml", "gexf", "graph6", "json")
+
+
+class FileSettings(NamedTuple):
+    """None leaves it to the reader. `columns` are headings or numbers from 1, between commas."""
+
+    encoding: str | None = None
+    columns: str | None = None
+    graph_format: str | None = None
+
+
+_current: ContextVar[FileSettings] = ContextVar("file settings")
+
+
+def file_settings() -> FileSettings:
+    return _current.get(FileSettings())
+
+
+@contextlib.contextmanager
+def reading_files(**changes: str | None) -> Iterator[None]:
+    """Inside the block, those of the settings that are not None replace the current ones."""
+    given = {name: value for name, value in changes.items() if value is not None}
+    token = _current.set(file_settings()._replace(**given))
+    try:
+        yield
+    finally:
+        _current.reset(token)
