@@ -4,7 +4,15 @@
 #include <cstdint>
 #include <cstring>
 
-#ifdef __SSE2__
+// SPRAGUE_STANDARD leaves out every extension, so that the other branches can be checked with GCC.
+#if defined(__GNUC__) && !defined(SPRAGUE_STANDARD)
+#define SPRAGUE_GNU
+#endif
+#if (defined(__SSE2__) || defined(_M_X64)) && !defined(_M_ARM64EC) && !defined(SPRAGUE_STANDARD)
+#define SPRAGUE_SSE2
+#endif
+
+#ifdef SPRAGUE_SSE2
 #include <emmintrin.h>
 #endif
 #ifdef _MSC_VER
@@ -12,14 +20,14 @@
 #endif
 
 // Compiles a function twice, and picks the AVX2 one at run time where the processor has it.
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__)
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(SPRAGUE_GNU)
 #define SPRAGUE_VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define SPRAGUE_VECTORISED
 #endif
 
 // Adds a third version, for AVX-512. It is for short loops that gain from the wider vectors.
-#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(SPRAGUE_GNU) && __GNUC__ >= 12
 #define SPRAGUE_WIDELY_VECTORISED \
   __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
 #else
@@ -27,7 +35,7 @@
 #endif
 
 // Inlines every call, so that the AVX2 copy of a function has its own copies of those.
-#ifdef __GNUC__
+#ifdef SPRAGUE_GNU
 #define SPRAGUE_FLATTENED __attribute__((flatten))
 #else
 #define SPRAGUE_FLATTENED
@@ -38,7 +46,7 @@ namespace sprague {
 using Int = std::int64_t;
 using Word = std::uint64_t;
 
-#ifdef __GNUC__
+#ifdef SPRAGUE_GNU
 using FourWords = Word __attribute__((vector_size(32)));
 #else
 struct FourWords {
@@ -61,7 +69,7 @@ class EightSets {
 
   // Adds members[i] ^ flip to set i.
   void add(const Bits* members, Bits flip) {
-#ifdef __GNUC__
+#ifdef SPRAGUE_GNU
     Vector loaded;
     std::memcpy(&loaded, members, sizeof loaded);
     sets_ |= (Vector{} + 1) << (loaded ^ flip);
@@ -73,7 +81,7 @@ class EightSets {
   }
 
  private:
-#ifdef __GNUC__
+#ifdef SPRAGUE_GNU
   typedef Bits Vector __attribute__((vector_size(8 * sizeof(Bits))));
 #else
   using Vector = Bits[8];
@@ -111,17 +119,19 @@ inline int count_bits(Word word) {
 }
 
 inline void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
+#ifdef SPRAGUE_GNU
   __builtin_prefetch(address);
   // GCC takes a function that only prefetches for one without effects, and drops the calls.
   asm volatile("");
+#elif defined(SPRAGUE_SSE2)
+  _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
 #endif
 }
 
 // Packs 64 bytes, each 0 or 1, into bits.
 inline Word bits_of(const std::uint8_t* flags) {
   Word bits = 0;
-#ifdef __SSE2__
+#ifdef SPRAGUE_SSE2
   for (int i = 0; i < 64; i += 16) {
     const __m128i sixteen = _mm_loadu_si128(reinterpret_cast<const __m128i*>(flags + i));
     bits |= Word(_mm_movemask_epi8(_mm_slli_epi64(sixteen, 7))) << i;

@@ -5,9 +5,10 @@ import sys
 import pytest
 
 import sprague as sg
-from sprague.contest.generation import Generator
+from sprague.contest.generation import Generator, rising_sizes
 from sprague.contest.layouts import template_layout
-from sprague.contest.problems import Problem
+from sprague.contest.oracle import Oracle
+from sprague.contest.setups import Wishes, set_up
 
 WYTHOFF = """
 from math import isqrt
@@ -45,13 +46,16 @@ print("Alice" if total else "Bob")
 
 
 @pytest.fixture
-def check(sprague, tmp_path):
+def check(sprague, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def run(game, source, *options):
         (tmp_path / "solution.py").write_text(source)
         command = f"'{sys.executable}' -S '{tmp_path / 'solution.py'}'"
         result = sprague("check", game, "--against", command, "--timeout", 60, "--json", *options)
         record = json.loads(result.out)
         assert result.status == (record["verdict"] != "passed")
+        assert record["input"] == (record["saved"] and (tmp_path / record["saved"]).read_text())
         return record
 
     return run
@@ -120,21 +124,24 @@ def test_a_fault_that_needs_two_positions_in_one_input(check):
     ],
 )
 def test_half_the_positions_lose_and_all_are_in_range(spec, most, counts):
-    problem = Problem(sg.load(spec), 0, most, counts, 2)
-    asked = [(t.length, q) for t in Generator(problem, 0).tests(100) for q in t.queries]
+    oracle = Oracle(problem_of(spec, most=most, counts=counts, batch=2))
+    asked = [query for test in Generator(oracle, 0).tests(rising_sizes(100)) for query in test]
     assert all(len(numbers) in counts and max(numbers) <= most for _, numbers in asked)
     assert max(max(numbers) for _, numbers in asked) > most // 2
-    assert 0.47 < sum(problem.outcome(*each) == "P" for each in asked) / len(asked) < 0.53
+    assert 0.47 < sum(map(oracle.loses, asked)) / len(asked) < 0.53
+
+
+def problem_of(spec, **wishes):
+    template = "{n}\n" * spec.startswith("array") + "{tests}\n{count}\n{piles}"
+    return set_up(sg.load(spec), Wishes(template=template, **wishes))[0]
 
 
 def test_the_scan_meets_every_position_in_order():
-    found = [
-        numbers for _, numbers in Problem(sg.load("nim"), 1, 3, range(1, 4), 1).smallest_first()
-    ]
+    problem = problem_of("nim", least=1, most=3, counts=range(1, 4))
+    found = [numbers for _, numbers in problem.smallest_first()]
     every = (piles for count in (1, 2, 3) for piles in itertools.product((1, 2, 3), repeat=count))
     assert found == sorted(every, key=lambda piles: (sum(piles) + len(piles), piles))
-    boards = Problem(sg.load("array:4"), 0, 4, range(1, 101), 1).smallest_first()
-    assert len(set(boards)) == 1 + 3 + 7 + 15
+    assert len(set(problem_of("array:4").smallest_first())) == 1 + 3 + 7 + 15
 
 
 @pytest.mark.parametrize(
@@ -183,6 +190,8 @@ def test_a_right_solution_is_not_accused(check, game, source, options):
     [
         (["--input", "{n} {k}"], "passed"),
         (["--input", "{n} {k}", "--param", "k=5"], "passed"),
+        (["--input", "{n} {k}", "--param", "k=1..9"], "passed"),
+        (["--input", "{n} {k}", "--param", "k=1..1e9", "--max", "1e18"], "passed"),
         (["--input", "{n} 4"], "wrong"),
     ],
 )
@@ -195,7 +204,43 @@ def test_a_field_that_names_a_parameter_gives_its_value(check, tmp_path, options
 
 def test_parameters_come_before_the_other_fields():
     parameters = {"n": 7, "takes": frozenset({8, 1}), "scale": 0.5}
-    layout = template_layout("{tests} {n}\n{takes}\n{piles}", parameters, has_length=False)
-    assert (layout.head, layout.template) == ("{tests} 7", "1 8\n{piles}")
+    layout = template_layout("{tests} {n}\n{len(takes)} {takes}\n{piles}", parameters, ())
+    assert (layout.head, layout.template) == ("{tests} 7", "2 1 8\n{piles}")
     with pytest.raises(sg.InputError, match="parameter scale"):
-        template_layout("{a} {scale}", parameters, has_length=False)
+        template_layout("{a} {scale}", parameters, ())
+
+
+RULES = """
+def take(heap, k=2):
+    yield from range(max(heap - k, 0), heap)
+def unlike(s):
+    yield from (s[:i] + s[i + 2 :] for i in range(len(s) - 1) if {s[i], s[i + 1]} == {"a", "b"})
+def fill(members):
+    yield from (members | {x} for x in range(1, max(members)) if x not in members)
+def leaves(edges):
+    yield from (edges - {edge} for edge in edges if all(a != edge[1] for a, _ in edges))
+"""
+
+
+@pytest.mark.parametrize(
+    ("rule", "options", "source", "smallest"),
+    [
+        ("take", ["{a} {k}", "--param", "k=1..9"], "print(int(int(words[0]) % 2))", "2 2\n"),
+        ("unlike", ["{text}"], "print(words[0].count('b') % 2 * ('a' in words[0]))", "abb\n"),
+        (
+            "fill",
+            ["{n}\n{members}", "--min", 1, "--max", 9],
+            "print(1 - int(words[-1]) % 2)",
+            "2\n1 2\n",
+        ),
+        ("leaves", ["{n}\n{parents}"], "print(int(words[0] == '2'))", "4\n1 1 1\n"),
+    ],
+)
+def test_parameters_strings_sets_and_trees_are_shrunk(
+    check, tmp_path, rule, options, source, smallest
+):
+    (tmp_path / "rules.py").write_text(RULES)
+    record = check(
+        f"rules.py:{rule}", f"words = open(0).read().split()\n{source}", "--input", *options
+    )
+    assert (record["input"], record["is_smallest"]) == (smallest, True)

@@ -1,23 +1,23 @@
 """sprague check"""
 
 import contextlib
+import sys
 import textwrap
 from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
+from sprague.cli.contest_options import with_wishes
 from sprague.cli.options import (
     ANY_PATH,
     json_option,
     print_json,
-    read_count,
-    with_game,
+    unused_name,
+    with_varying_game,
     within_limits,
 )
 from sprague.cli.signals import tidy_when_terminated
 from sprague.cli.statuses import NO_ANSWER
-from sprague.contest.judges import JUDGES
-from sprague.core.answers import Outcome
 from sprague.core.digits import brief
 from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game
@@ -25,11 +25,11 @@ from sprague.core.limits import Pulse
 from sprague.core.notation import listed
 
 if TYPE_CHECKING:
+    from sprague.contest.setups import Wishes
     from sprague.contest.shrinking import Shrinker
     from sprague.contest.trial import Trial
 
 _HEADLINES = {"wrong": "Wrong answer", "crash": "Crash", "timeout": "Time-out"}
-_MOST_PILES = 500
 _LARGE = 300
 _MOST_SHOWN = 1000
 _MOST_EXTRA_LINES = 10
@@ -38,7 +38,7 @@ _MOST_EXTRA_LINES = 10
 @click.command()
 @tidy_when_terminated()
 @within_limits
-@with_game
+@with_varying_game
 @click.option(
     "--against",
     "command",
@@ -47,20 +47,7 @@ _MOST_EXTRA_LINES = 10
     type=ANY_PATH,
     help="A file, or a command in quotes.",
 )
-@click.option(
-    "--judge",
-    type=click.Choice(list(JUDGES), case_sensitive=False),
-    help="Use this judge's format and bounds.",
-)
-@click.option("--input", "template", metavar="TEMPLATE", help="The input.  [default: {piles}]")
-@click.option("--win", metavar="TEXT", help="What the program prints if the mover wins.")
-@click.option("--lose", metavar="TEXT", help="What it prints if the mover loses.")
-@click.option("--draw", metavar="TEXT", help="What it prints for a draw.")
-@click.option("--values", is_flag=True, help="It prints the Grundy value.")
-@click.option("--min", "least", metavar="N", default="0", help="The least number in a position.")
-@click.option("--max", "most", metavar="N", help="The greatest.  [default: the judge's, or 100]")
-@click.option("--piles", metavar="N|A..B", help="How many numbers a position has.")
-@click.option("--batch", type=click.IntRange(1, 10**5), metavar="N", help="The most for {tests}.")
+@with_wishes
 @click.option(
     "--runs",
     type=click.IntRange(1),
@@ -78,85 +65,89 @@ _MOST_EXTRA_LINES = 10
     help="For each run.",
 )
 @click.option("--seed", type=int, default=0, help="For other positions.")
+@click.option(
+    "--save",
+    "path",
+    metavar="FILE",
+    type=ANY_PATH,
+    help="For a failing input.  [default: failing.in]",
+)
 @json_option
 def check(
     game: Game,
     command: str,
-    judge: str | None,
-    template: str | None,
-    win: str | None,
-    lose: str | None,
-    draw: str | None,
-    values: bool,
-    least: str,
-    most: str | None,
-    piles: str | None,
-    batch: int | None,
+    wishes: "Wishes",
     runs: int,
     timeout: float,
     seed: int,
+    path: str | None,
     as_json: bool,
     out: TextIO,
 ) -> int:
     """Find and shrink a fault in a contest program.
 
     The array and number games use their judges' formats. For others, --input is a template with
-    {piles}, {count}, or {a}, {b}, ...; a first line of {tests} puts several positions in one
-    input. A field that names a rule's parameter gives its value. Common answers such as Yes, First,
-    Alice or 1 are understood. The exit status is 1 if a fault is found.
+    {piles}, {members}, {text}, {edges}, {count}, or {a}, {b}, ...; a first line of {tests} puts
+    several positions in one input. A field may name a rule's parameter, which varies if it is given
+    as --param k=1..9. Common answers such as Yes, First, Alice or 1 are understood. The exit status
+    is 1 if a fault is found.
 
     \b
       sprague check array:1e9 --against ./solution
       sprague check wythoff --against "python3 solution.py" --max 1e9
       sprague check kayles --against ./solution --input "{count}\\n{piles}"
     """
-    from sprague.contest.generation import Generator
+    from sprague.contest.generation import MOST_FRESH_FOR_CHECKING, Generator, rising_sizes
     from sprague.contest.program import Program
-    from sprague.contest.setups import Wishes, set_up
     from sprague.contest.shrinking import Shrinker
+    from sprague.contest.trial import trial_of
 
-    if judge and template:
-        raise click.UsageError("Choose one of --judge and --input.")
-    if bool(win) != bool(lose) or (draw and not win):
-        raise click.UsageError("Give both --win and --lose.")
-    words = {key: text for key, text in zip(Outcome, (lose, win, draw), strict=True) if text}
-    bounds = read_count("--min", least), None if most is None else read_count("--max", most)
-    wishes = Wishes(judge, template, words or None, values, *bounds, _counts(piles), batch)
-    trial = set_up(game, Program(command, timeout), wishes)
-    generator, pulse, shrinker, done = Generator(trial.problem, seed), Pulse("checking"), None, 0
-    for done, test in enumerate(generator.tests(runs), 1):
+    trial = trial_of(game, Program(command, timeout), wishes)
+    generator = Generator(trial.oracle, seed, MOST_FRESH_FOR_CHECKING)
+    pulse, shrinker, done = Pulse("checking"), None, 0
+    for done, test in enumerate(generator.tests(rising_sizes(runs)), 1):
         pulse(done / runs)
         if failure := trial.failure(test):
             shrinker = Shrinker(trial, failure)
             with contextlib.suppress(LimitError):  # the fault is still worth reporting
                 shrinker.shrink()
             break
-    record = {"game": game.name, "verdict": "passed", "runs": done}
-    record |= {"positions": generator.made, "losing": generator.losing, "max": trial.problem.most}
+    record: dict[str, Any] = {"game": game.name, "verdict": "passed", "runs": done}
+    record |= {"positions": generator.made, "losing": generator.losing}
+    record |= {"max": trial.oracle.problem.most, "guessed": trial.oracle.has_guessed}
     record |= _fault(trial, shrinker)
+    record["saved"] = _saved(record["input"], path) if shrinker else None
     if as_json:
         print_json(record, out)
     else:
         print("\n".join(_lines(record, trial)), file=out)
-        if shrinker and most is None and _is_unusually_large(shrinker):
+        if record["saved"]:
+            print(f"That input is in {record['saved']}.", file=out)
+        if shrinker and wishes.most is None and _is_unusually_large(trial, shrinker):
             print("If your problem's numbers are smaller than these, give --max.", file=out)
+        if record["guessed"]:
+            print("The expected answers rest on a conjecture, which is not proved.", file=out)
     return NO_ANSWER if shrinker else 0
 
 
-def _is_unusually_large(shrinker: "Shrinker") -> bool:
-    """The array game's bound is in its name."""
-    length, queries = shrinker.best.test
-    return not length and max(map(max, queries)) >= _LARGE
+def _saved(text: str, path: str | None) -> str | None:
+    """The path that has the input. A file that cannot be written must not cost the report."""
+    from sprague.files.writing import replacing
 
-
-def _counts(text: str | None) -> range | None:
-    if text is None:
+    path = path or unused_name("failing", ".in")
+    try:
+        with replacing(path) as file:
+            file.write(text.encode())
+    except InputError as error:
+        print(f"sprague: {error}", file=sys.stderr)
         return None
-    first, _, last = text.partition("..")
-    counts = range(read_count("--piles", first), read_count("--piles", last or first) + 1)
-    if not 1 <= counts.start < counts.stop <= _MOST_PILES + 1:
-        raise InputError(f"--piles takes a count or a rising range, from 1 to {_MOST_PILES}")
-    return counts
+    return path
+
+
+def _is_unusually_large(trial: "Trial", shrinker: "Shrinker") -> bool:
+    problem = trial.oracle.problem
+    largest = max(max(query.numbers) for query in shrinker.best.test)
+    return problem.kind.has_sizes and problem.bound is None and largest >= _LARGE
 
 
 def _fault(trial: "Trial", shrinker: "Shrinker | None") -> dict[str, Any]:
@@ -165,7 +156,7 @@ def _fault(trial: "Trial", shrinker: "Shrinker | None") -> dict[str, Any]:
     kind, test, expected, run = shrinker.best
     return {
         "verdict": kind,
-        "input": trial.layout.text(test),
+        "input": trial.layout.text(trial.oracle.problem, test),
         "expected": expected,
         "output": run.output[:_MOST_SHOWN],
         "errors": run.errors,
@@ -176,15 +167,17 @@ def _fault(trial: "Trial", shrinker: "Shrinker | None") -> dict[str, Any]:
 
 def _lines(record: dict[str, Any], trial: "Trial") -> list[str]:
     if record["verdict"] == "passed":
+        sizes = f" with numbers up to {brief(record['max'])}" * trial.oracle.problem.kind.has_sizes
         return [
-            f"No fault in {record['runs']:,} runs: {record['positions']:,} positions with numbers "
-            f"up to {brief(record['max'])}, of which {record['losing']:,} lose."
+            f"No fault in {record['runs']:,} runs: {record['positions']:,} positions{sizes}, of "
+            f"which {record['losing']:,} lose."
         ]
 
     def block(label: str, text: str) -> list[str]:
         shown = "".join(
             c if c.isprintable() or c in "\n\t" else "?" for c in text.replace("\r", "")
         )
+        shown = shown[:_MOST_SHOWN] + "..." * (len(shown) > _MOST_SHOWN)
         return [f"{label}:", textwrap.indent(shown.strip("\n"), "  ")] * bool(text.strip())
 
     printed, most = record["output"].split("\n"), len(record["expected"]) + _MOST_EXTRA_LINES

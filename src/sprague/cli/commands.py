@@ -10,7 +10,8 @@ from sprague.core.errors import suggestion
 
 _NAMES = [
     *("solve", "table", "count", "period", "quotient", "discover", "prove", "verify"),
-    *("plot", "play", "check", "survey", "games", "judge", "completion"),
+    *("plot", "play", "check", "export", "generate"),
+    *("survey", "games", "judge", "completion"),
 ]
 
 

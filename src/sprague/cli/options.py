@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import os
 import re
 import sys
@@ -15,13 +16,14 @@ from sprague.catalogue.loading import load, read_param
 from sprague.cli.backstop import backstops
 from sprague.cli.positions import print_notes
 from sprague.cli.progress import showing_progress
-from sprague.core.errors import located, suggestion
+from sprague.core.errors import InputError, located, suggestion
 from sprague.core.game import ruleset_of
 from sprague.core.limits import limits
 from sprague.core.positions import whole_number
 from sprague.core.questions import question
 from sprague.files.numbers import parse_number
 from sprague.files.settings import GRAPH_FORMATS, FileSettings, reading_files
+from sprague.files.typed_positions import is_literal
 
 Command: TypeAlias = Callable[..., Any]
 
@@ -91,7 +93,12 @@ def within_limits(command: Command) -> Command:
     return limited
 
 
-def with_game(command: Command) -> Command:
+def with_varying_game(command: Command) -> Command:
+    """As `with_game`. A parameter may be a range such as k=1..9, and those go in `ranges`."""
+    return with_game(command, takes_ranges=True)
+
+
+def with_game(command: Command, *, takes_ranges: bool = False) -> Command:
     """Add GAME and its options, and pass the loaded game as `game`."""
 
     @click.argument("spec", metavar="GAME", shell_complete=complete_game)
@@ -114,6 +121,8 @@ def with_game(command: Command) -> Command:
         settings = {name: rest.pop(name) for name in FileSettings._fields}
         # With a file of positions, the columns are its own and not the graph's.
         of_game = settings | {"columns": None} if rest.get("from_path") else settings
+        if takes_ranges:
+            params, rest["ranges"] = _split_off_ranges(params)
         with reading_files(**of_game):
             game = load(spec, misere=misere, loopy=loopy, **dict(map(read_param, params)))
         print_notes(ruleset_of(game).notes)
@@ -126,6 +135,17 @@ def with_game(command: Command) -> Command:
                 print(f"Engine: {game.explain()}", file=sys.stderr if is_data else rest["out"])
 
     return loaded
+
+
+def _split_off_ranges(params: tuple[str, ...]) -> tuple[tuple[str, ...], dict[str, range]]:
+    """The parameters with each range's least value, and the ranges by name."""
+    fixed, ranges = [], {}
+    for text in params:
+        name, _, value = text.partition("=")
+        if ".." in value and not is_literal(value):
+            ranges[name] = read_range(f"--param {name}", value)
+        fixed.append(f"{name}={ranges[name][0]}" if name in ranges else text)
+    return tuple(fixed), ranges
 
 
 def with_checkpoint(command: Command) -> Command:
@@ -160,6 +180,20 @@ def _reject_unknown_options(words: Iterable[str]) -> None:
 def read_count(option: str, text: str) -> int:
     with located(option):
         return whole_number(parse_number(text), "it")
+
+
+def read_range(option: str, text: str) -> range:
+    first, _, last = text.partition("..")
+    found = range(read_count(option, first), read_count(option, last or first) + 1)
+    if not found:
+        raise InputError(f"{option} takes a number or a rising range, such as 1..9, not {text}")
+    return found
+
+
+def unused_name(stem: str, ending: str) -> str:
+    suffixes = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    names = (f"{stem}{suffix}{ending}" for suffix in suffixes)
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def print_json(value: Any, out: TextIO) -> None:

@@ -1,7 +1,5 @@
 """sprague plot"""
 
-import itertools
-import os
 import re
 from typing import TextIO
 
@@ -13,6 +11,7 @@ from sprague.cli.options import (
     NUMBER_ARGUMENTS,
     json_option,
     print_json,
+    unused_name,
     with_checkpoint,
     with_game,
     within_limits,
@@ -53,7 +52,7 @@ def plot(
     """
     if graph and not words and ruleset_of(game).vertices is None:
         raise click.UsageError("--graph needs a position.")
-    path = path or _unused_name(game.name)
+    path = path or unused_name(_stem(game.name), ".png")
     if words and (graph or ruleset_of(game).vertices is not None):
         game, position = read_position(game, words)
         sprague.plot(game, path=path, position=position)
@@ -65,7 +64,5 @@ def plot(
         print(f"Wrote {path}", file=out)
 
 
-def _unused_name(game: str) -> str:
-    stem = re.sub(r"[^\w.]+", "-", game)[:80].strip("-.") or "game"
-    names = itertools.chain([f"{stem}.png"], (f"{stem}-{n}.png" for n in itertools.count(2)))
-    return next(name for name in names if not os.path.lexists(name))
+def _stem(game: str) -> str:
+    return re.sub(r"[^\w.]+", "-", game)[:80].strip("-.") or "game"

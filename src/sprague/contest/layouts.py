@@ -5,14 +5,17 @@ from collections.abc import Mapping, Sequence, Set
 from numbers import Integral
 from typing import NamedTuple
 
-from sprague.contest.judges import JUDGES
-from sprague.contest.problems import Problem, Test
+from sprague.contest.oracle import Oracle
+from sprague.contest.problems import Problem, Query, Test
 from sprague.core.answers import Outcome
 from sprague.core.digits import decimal
 from sprague.core.errors import InputError
-from sprague.core.positions import Piles, short_text
+from sprague.core.positions import short_text
 
-_FIELD = re.compile(r"\{([^{}]*)\}")
+FIELD = re.compile(r"\{([^{}]*)\}")
+# Each of these stands for a whole position.
+POSITION_FIELDS = ("piles", "members", "text", "edges", "parents")
+_OTHER_NAMES = {"set": "members", "string": "text", "tree": "edges"}
 PLAIN_WORDS = {Outcome.N: "win", Outcome.P: "lose", Outcome.D: "draw"}
 _COMMON_WORDS = {
     Outcome.N: {"win", "wins", "yes", "first", "alice", "1", "n", "true", "bitlgm"},
@@ -24,53 +27,69 @@ _COMMON_WORDS = {
 class Layout(NamedTuple):
     """`head` comes once, and `template` for each position. Without `words`, common ones count.
 
-    `letters` are the fields for a position's numbers, if it names them one by one.
+    The position is one `field`, or else `letters` name its numbers one by one. `parameters` are
+    the fields that name parameters which vary, and which come before any other meaning.
     """
 
     template: str
     head: str = ""
+    field: str = "piles"
+    letters: str = ""
+    parameters: tuple[str, ...] = ()
     words: dict[Outcome, str] | None = None
     asks_values: bool = False
-    letters: str = ""
 
-    def text(self, test: Test) -> str:
-        def filled(template: str, numbers: Piles) -> str:
-            fields = {"piles": " ".join(map(decimal, numbers)), "count": str(len(numbers))}
-            fields |= {"n": str(test.length), "tests": str(len(test.queries))}
-            fields |= dict(zip(self.letters, map(decimal, numbers), strict=False))
-            return _FIELD.sub(lambda found: fields[found[1]], template).removesuffix("\n") + "\n"
+    def gives(self, field: str) -> bool:
+        return field in FIELD.findall(self.template) and field not in self.parameters
 
-        head = filled(self.head, test.queries[0]) if self.head else ""
-        return head + "".join(filled(self.template, numbers) for numbers in test.queries)
+    def word(self, outcome: Outcome) -> str:
+        return (PLAIN_WORDS | (self.words or {}))[outcome]
 
-    def expected(self, problem: Problem, test: Test) -> list[str]:
+    def text(self, problem: Problem, test: Test) -> str:
+        def filled(template: str, query: Query) -> str:
+            values, numbers = query
+            fields: dict[str, object] = {"tests": len(test)}
+            fields["count"] = len(numbers) + problem.kind.extra
+            fields |= zip(self.letters, numbers, strict=False)
+            if f"{{{self.field}}}" in template:
+                fields[self.field] = problem.kind.text(self.field, numbers)
+            fields |= zip(problem.parameters, values, strict=True)
+            return FIELD.sub(lambda found: str(fields[found[1]]), template) + "\n"
+
+        head = filled(self.head, test[0]) if self.head else ""
+        lines = {query: filled(self.template, query) for query in set(test)}
+        return head + "".join(map(lines.__getitem__, test))
+
+    def expected(self, oracle: Oracle, test: Test) -> list[str]:
         if self.asks_values:
-            return [decimal(problem.value(test.length, numbers)) for numbers in test.queries]
-        outcomes = (problem.outcome(test.length, numbers) for numbers in test.queries)
-        names = PLAIN_WORDS | (self.words or {})
-        return [names[outcome] for outcome in outcomes]
+            answers = {query: decimal(oracle.value(query)) for query in set(test)}
+        else:
+            answers = {query: self.word(oracle.outcome(query)) for query in set(test)}
+        return [answers[query] for query in test]
 
     def answers(self, output: str) -> list[str]:
         """The output's words, as `expected` would have them."""
         if self.words or self.asks_values:
             return output.split()
         known = {word: PLAIN_WORDS[key] for key, words in _COMMON_WORDS.items() for word in words}
-        return [known.get(word.lower(), word) for word in output.split()]
-
-
-def judge_layout(name: str) -> Layout:
-    words = {Outcome.N: JUDGES[name].win, Outcome.P: JUDGES[name].loss}
-    return Layout("{count}\n{piles}", "{n}\n{tests}" * (name == "haoi2015"), words)
+        words = output.split()
+        meanings = {word: known.get(word.lower(), word) for word in set(words)}
+        return list(map(meanings.__getitem__, words))
 
 
 def _with_parameters(text: str, parameters: Mapping[str, object]) -> str:
-    """The template, with the value in place of each field that names a rule's parameter."""
+    """The template, with the value in place of each field that names one of these parameters."""
 
     def filled(field: re.Match[str]) -> str:
         name = field[1]
-        return _parameter_text(name, parameters[name]) if name in parameters else field[0]
+        if name in parameters:
+            return _parameter_text(name, parameters[name])
+        measured = re.fullmatch(r"len\((\w+)\)", name)
+        if measured and isinstance(value := parameters.get(measured[1]), Sequence | Set):
+            return str(len(value))
+        return field[0]
 
-    return _FIELD.sub(filled, text)
+    return FIELD.sub(filled, text)
 
 
 def _parameter_text(name: str, value: object) -> str:
@@ -88,28 +107,33 @@ def _parameter_text(name: str, value: object) -> str:
     )
 
 
-def template_layout(text: str, parameters: Mapping[str, object], *, has_length: bool) -> Layout:
-    """The lines up to the one with {tests} are the head. With `has_length`, {n} is that."""
-    text = _with_parameters(text.replace("\\n", "\n"), parameters)
-    if "{piles}" in text and not has_length:
+def template_layout(text: str, fixed: Mapping[str, object], varying: tuple[str, ...]) -> Layout:
+    """The lines up to the one with {tests} are the head."""
+    text = _with_parameters(text.replace("\\n", "\n"), fixed).removesuffix("\n")
+    for name in varying:
+        if name not in FIELD.findall(text):
+            raise InputError(f"{name} varies, so --input needs the field {{{name}}}")
+    for other, name in _OTHER_NAMES.items():
+        text = text if other in varying else text.replace(f"{{{other}}}", f"{{{name}}}")
+    whole = [
+        name for name in FIELD.findall(text) if name in POSITION_FIELDS and name not in varying
+    ]
+    if whole and "n" not in varying:
         text = text.replace("{n}", "{count}")
-    if has_length and "{n}" not in text:
-        raise InputError("the array game's --input needs its length, {n}")
     split = re.fullmatch(r"(.*\{tests\}[^\n]*)\n(.+)", text, re.DOTALL)
     head, template = split.groups() if split else ("", text)
-    shared = {"n"} if has_length else set()
-    own = [field for field in dict.fromkeys(_FIELD.findall(template)) if field not in shared]
-    letters = "".join(field for field in own if re.fullmatch("[a-zA-Z]", field))
-    for field in own:
-        if field not in ("piles", "count", "tests", *letters):
+    own = [name for name in dict.fromkeys(FIELD.findall(template)) if name not in varying]
+    letters = "".join(name for name in own if re.fullmatch("[a-zA-Z]", name))
+    for name in own:
+        if name not in (*POSITION_FIELDS, "count", "tests", *letters):
             raise InputError(
-                f"--input has no field {{{field}}}; there are {{piles}}, {{count}}, {{tests}} "
-                "and single letters"
+                f"--input has no field {{{name}}}; there are {{piles}}, {{members}}, {{text}}, "
+                "{edges}, {parents}, {count}, {tests}, single letters and the rule's parameters"
             )
-    is_head_plain = set(_FIELD.findall(head)) <= {"tests", *shared}
-    if "tests" in own or not is_head_plain or ("piles" in own) == bool(letters):
+    is_head_plain = set(FIELD.findall(head)) <= {"tests", *varying}
+    if "tests" in own or not is_head_plain or len(whole) + bool(letters) != 1:
         raise InputError(
-            "after any line with {tests}, --input must give a position either as {piles} or as "
-            "letters, such as {a} {b}"
+            "after any line with {tests}, --input must give a position either as one field such "
+            "as {piles}, or as letters, such as {a} {b}"
         )
-    return Layout(template, head, letters=letters)
+    return Layout(template, head, whole[0] if whole else "piles", letters, varying)

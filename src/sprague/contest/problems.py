@@ -1,101 +1,101 @@
-"""What a program is asked: the positions that its input can hold, and their right answers."""
+"""What a program is asked: the positions that its input can hold."""
 
 import heapq
 import itertools
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
 
-from sprague.contest.judges import array_game
-from sprague.core.answers import Outcome
+from sprague.contest.kinds import Kind, Members
 from sprague.core.errors import InputError
-from sprague.core.game import Game, ruleset_of
-from sprague.core.positions import Piles, Position, as_piles, parts_of
-
-_MOST_BOARDS_KEPT = 64
+from sprague.core.game import Game
+from sprague.core.positions import Piles
 
 
-class Test(NamedTuple):
-    """One input. `length` is that of the array game's board, and else 0."""
+class Query(NamedTuple):
+    """One position. `values` are those of the parameters that vary, in the problem's order."""
 
-    length: int
-    queries: tuple[Piles, ...]
-
-    @property
-    def size(self) -> tuple[int, int, int, tuple[Piles, ...]]:
-        """The order in which a test is called smaller."""
-        weight = sum(sum(query) + len(query) for query in self.queries)
-        return self.length, len(self.queries), weight, self.queries
+    values: Piles
+    numbers: Piles
 
 
+# One input.
+Test: TypeAlias = tuple[Query, ...]
+
+
+def size_of(test: Test) -> tuple[Piles, int, int, Test]:
+    """The order in which a test is called smaller."""
+    weight = sum(sum(numbers) + len(numbers) for _, numbers in test)
+    return max(values for values, _ in test), len(test), weight, test
+
+
+@dataclass(frozen=True)
 class Problem:
     """A position has `counts` numbers from `least` to `most`, and an input up to `batch` of them.
 
-    In the array game `most` is the greatest length, and a test's own length bounds its cells.
+    Each of the `parameters` varies over its range. Those that are `shared` have one value in an
+    input. No number is above the parameter that `bound` names.
     """
 
-    def __init__(self, game: Game, least: int, most: int, counts: range, batch: int) -> None:
-        self.game, self.most, self.counts, self.batch = game, most, counts, batch
-        self.has_lengths = ruleset_of(game).judge == "haoi2015"
-        self.is_set = ruleset_of(game).holds_places
-        self.least = max(least, int(self.is_set))
-        if self.least > most or (self.is_set and counts[0] > most - self.least + 1):
+    game: Game
+    kind: Kind
+    least: int
+    most: int
+    counts: range
+    batch: int = 1
+    parameters: Mapping[str, range] = field(default_factory=dict)
+    shared: frozenset[str] = frozenset()
+    bound: str | None = None
+
+    def __post_init__(self) -> None:
+        needed = self.counts[0] if isinstance(self.kind, Members) else 1
+        if self.most - self.least + 1 < needed:
             raise InputError("no position lies between --min and --max")
-        self._boards: dict[int, Game] = {}
 
-    def game_for(self, length: int) -> Game:
-        if not self.has_lengths:
-            return self.game
-        if length not in self._boards:
-            if len(self._boards) == _MOST_BOARDS_KEPT:
-                self._boards.clear()
-            self._boards[length] = array_game(length, misere=self.game.misere)
-        return self._boards[length]
+    def top(self, values: Piles) -> int:
+        """The greatest number in a position with these values."""
+        if self.bound is None:
+            return self.most
+        return min(self.most, values[list(self.parameters).index(self.bound)])
 
-    def top(self, length: int) -> int:
-        return length if self.has_lengths else self.most
+    def holds(self, query: Query) -> bool:
+        """Whether it is within the bounds. The game may still refuse it."""
+        values, numbers = query
+        return (
+            len(numbers) in self.counts
+            and self.least <= min(numbers)
+            and max(numbers) <= self.top(values)
+            and all(map(range.__contains__, self.parameters.values(), values))
+            and self.kind.is_valid(numbers)
+        )
 
-    def position(self, length: int, numbers: Piles) -> Position:
-        ruleset = ruleset_of(self.game_for(length))
-        return ruleset.read_whole(ruleset.from_numbers(numbers))
-
-    def allows(self, length: int, numbers: Piles) -> bool:
-        if len(numbers) not in self.counts or min(numbers) < self.least:
-            return False
-        try:
-            return max(numbers) <= self.top(length) and self.position(length, numbers) is not None
-        except InputError:
-            return False
-
-    def outcome(self, length: int, numbers: Piles) -> Outcome:
-        return self.game_for(length).outcome(self.position(length, numbers))
-
-    def value(self, length: int, numbers: Piles) -> int:
-        return self.game_for(length).grundy(self.position(length, numbers))
-
-    def numbers_of(self, position: Position) -> Piles | None:
-        if isinstance(position, frozenset) and self.is_set:
-            return tuple(sorted(position))
-        parts = [as_piles(part) for part in parts_of(position)]
-        return None if None in parts else tuple(pile for part in parts for pile in part or ())
-
-    def smallest_first(self) -> Iterator[tuple[int, Piles | None]]:
-        """Each length and position in the order of `Test.size`; None for one that is not legal."""
-        for length in range(self.least, self.most + 1) if self.has_lengths else [0]:
-            top = self.top(length)
-            counts = self.counts[: max(top - self.counts[0] + 1, 0)] if self.is_set else self.counts
-            heaviest = max(counts, default=0) * (top + 1)
+    def smallest_first(self) -> Iterator[Query]:
+        """Every query, and some that the kind refuses, in the order of `size_of`."""
+        is_set = isinstance(self.kind, Members)
+        for values in _in_order(list(self.parameters.values())):
+            top = self.top(values)
+            counts = self.counts[: max(top - self.counts[0] + 2, 0)] if is_set else self.counts
+            heaviest = (counts[-1] if counts else 0) * (top + 1)
             for weight in range(self.counts[0] * (self.least + 1), heaviest + 1):
-                each = (self._adding_to(weight - count, count, self.least, top) for count in counts)
-                for numbers in heapq.merge(*each):
-                    yield length, numbers if self.allows(length, numbers) else None
+                fitting = itertools.takewhile(weight.__ge__, counts)
+                each = [_adding_to(weight - n, n, self.least, top, is_set) for n in fitting]
+                yield from (Query(values, numbers) for numbers in heapq.merge(*each))
 
-    def _adding_to(self, total: int, count: int, least: int, top: int) -> Iterator[Piles]:
-        if count == 1:
-            yield from itertools.repeat((total,), least <= total <= top)
-            return
-        last = total // count if self.is_set else total - least * (count - 1)
-        for first in range(max(least, total - top * (count - 1)), min(top, last) + 1):
-            rests = self._adding_to(
-                total - first, count - 1, first + 1 if self.is_set else least, top
-            )
-            yield from ((first, *rest) for rest in rests)
+
+def _in_order(ranges: list[range]) -> Iterator[Piles]:
+    """As itertools.product, which would list a range of a billion."""
+    if not ranges:
+        yield ()
+        return
+    for first in ranges[0]:
+        yield from ((first, *rest) for rest in _in_order(ranges[1:]))
+
+
+def _adding_to(total: int, count: int, least: int, top: int, is_set: bool) -> Iterator[Piles]:
+    if count == 1:
+        yield from itertools.repeat((total,), least <= total <= top)
+        return
+    last = total // count if is_set else total - least * (count - 1)
+    for first in range(max(least, total - top * (count - 1)), min(top, last) + 1):
+        rests = _adding_to(total - first, count - 1, first + 1 if is_set else least, top, is_set)
+        yield from ((first, *rest) for rest in rests)

@@ -75,7 +75,7 @@ def _keep_tail(stream: IO[bytes], tail: bytearray) -> None:
 
 def _words(command: str) -> list[str]:
     try:
-        words = [command] if os.path.isfile(command) else shlex.split(command)
+        words = [command] if os.path.isfile(command) else _split(command)
     except ValueError as error:
         raise InputError(f"cannot read the command {command}: {error}") from None
     if not words or not (os.path.isfile(words[0]) or shutil.which(words[0])):
@@ -85,3 +85,12 @@ def _words(command: str) -> list[str]:
     if first.lower().endswith(_SOURCES):
         raise InputError(f"{first} is source code; compile it, and give the program")
     return [*[sys.executable] * first.lower().endswith(".py"), os.path.abspath(first), *words[1:]]
+
+
+def _split(command: str) -> list[str]:
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        # There a backslash parts folders, and a name may hold an apostrophe.
+        words.escape, words.quotes = "", '"'
+    return list(words)

@@ -9,8 +9,9 @@ import itertools
 import time
 from collections.abc import Iterator
 
-from sprague.contest.generation import landmarks, losing_near
-from sprague.contest.problems import Test
+from sprague.contest.generation import landmarks
+from sprague.contest.losing import losing_near
+from sprague.contest.problems import Query, Test, size_of
 from sprague.contest.trial import Failure, Trial
 from sprague.core.limits import Pulse
 from sprague.core.positions import Piles, with_pile
@@ -23,7 +24,7 @@ _MOST_RUNS = 3000
 
 class Shrinker:
     def __init__(self, trial: Trial, failure: Failure) -> None:
-        self._trial, self._problem = trial, trial.problem
+        self._trial, self._oracle, self._problem = trial, trial.oracle, trial.oracle.problem
         self.best = failure
         self.is_least = False
         self._tried = {failure.test}
@@ -53,9 +54,8 @@ class Shrinker:
         for test in tests:
             if self._is_spent():
                 break
-            is_new = test not in self._tried and test.size < self.best.test.size
-            is_legal = is_new and all(self._problem.allows(test.length, q) for q in test.queries)
-            if is_legal and test.queries and (found := self._fails(test)):
+            is_new = test and test not in self._tried and size_of(test) < size_of(self.best.test)
+            if is_new and all(map(self._oracle.allows, set(test))) and (found := self._fails(test)):
                 self.best = found
                 return True
         return False
@@ -64,16 +64,16 @@ class Shrinker:
         """Where an input holds several positions, a batch that passes clears them all."""
         found = itertools.islice(self._problem.smallest_first(), _MOST_SCANNED)
         scans = 0
-        for length, group in itertools.groupby(found, lambda pair: pair[0]):
-            legal = (numbers for _, numbers in group if numbers)
+        for _, group in itertools.groupby(found, lambda query: query.values):
+            legal = filter(self._oracle.allows, group)
             while batch := tuple(itertools.islice(legal, self._problem.batch)):
                 if (scans := scans + 1) > _MOST_SCANS or self._is_spent():
                     return
-                singles = [Test(length, (numbers,)) for numbers in batch]
-                if len(batch) > 1 and not self._fails(Test(length, batch)):
+                singles: list[Test] = [(query,) for query in batch]
+                if len(batch) > 1 and not self._fails(batch):
                     singles = [test for test in singles if test == self.best.test]
                 for test in singles:
-                    if test.size > self.best.test.size or self._is_spent():
+                    if size_of(test) > size_of(self.best.test) or self._is_spent():
                         return
                     if test == self.best.test or self._first_failing(iter([test])):
                         self.is_least = True
@@ -84,18 +84,31 @@ class Shrinker:
             pass
 
     def _steps(self, test: Test) -> Iterator[Test]:
-        length, queries = test
-        if len(queries) > 1:
-            yield from (Test(length, queries[i:j]) for i, j in _pieces(len(queries)))
-            yield from (Test(length, queries[:i] + queries[j:]) for i, j in _pieces(len(queries)))
-        for shorter in _lowered(length, 1):
-            # With its cells scaled, a shorter board keeps their quotients.
-            scaled = (sorted({max(x * shorter // length, 1) for x in query}) for query in queries)
-            yield Test(shorter, tuple(map(tuple, scaled)))
-            yield Test(shorter, queries)
-        for index, query in enumerate(queries):
-            for smaller in self._with_losing(length, self._smaller(query)):
-                yield Test(length, (*queries[:index], smaller, *queries[index + 1 :]))
+        if len(test) > 1:
+            yield from (test[i:j] for i, j in _pieces(len(test)))
+            yield from (test[:i] + test[j:] for i, j in _pieces(len(test)))
+        for index, own in enumerate(self._problem.parameters.values()):
+            for value in _lowered(max(values[index] for values, _ in test), own[0]):
+                yield from self._with_value(test, index, value)
+        for index, (values, numbers) in enumerate(test):
+            candidates = (Query(values, smaller) for smaller in self._smaller(numbers))
+            for query in self._with_losing(candidates):
+                yield (*test[:index], query, *test[index + 1 :])
+
+    def _with_value(self, test: Test, index: int, value: int) -> Iterator[Test]:
+        """The test with a lower value of the parameter at this index."""
+        scaled, plain = [], []
+        for values, numbers in test:
+            lowered = with_pile(values, index, min(value, values[index]))
+            plain.append(Query(lowered, numbers))
+            # Scaled with the parameter, numbers keep their quotients by it.
+            sizes = [max(n * lowered[index] // max(values[index], 1), 1) for n in numbers]
+            is_set = self._problem.kind.name == "set"
+            scaled.append(Query(lowered, tuple(sorted(set(sizes)) if is_set else sizes)))
+        yield tuple(scaled)
+        yield tuple(plain)
+        if len(test) == 1:
+            yield from ((query,) for query in self._with_losing(iter(plain)))
 
     def _smaller(self, numbers: Piles) -> Iterator[Piles]:
         least = self._problem.least
@@ -112,24 +125,24 @@ class Shrinker:
         for index, number in enumerate(numbers):
             yield from (with_pile(numbers, index, n) for n in _lowered(number, least))
 
-    def _with_losing(self, length: int, candidates: Iterator[Piles]) -> Iterator[Piles]:
+    def _with_losing(self, candidates: Iterator[Query]) -> Iterator[Query]:
         """As the failing position loses or wins, so must one that is worth a run."""
-        problem, (own, *others) = self._problem, self.best.test.queries
+        own, *others = self.best.test
         is_verdict = self.best.kind == "wrong" and not (others or self._trial.layout.asks_values)
-        must_lose = is_verdict and problem.outcome(length, own) == "P" and not problem.is_set
-        for numbers in candidates:
-            yield from losing_near(problem, length, numbers) if must_lose else [numbers]
+        must_lose = is_verdict and self._problem.kind.name == "piles" and self._oracle.loses(own)
+        for query in candidates:
+            yield from losing_near(self._oracle, query) if must_lose else [query]
 
     def _from_landmarks(self) -> Iterator[Test]:
         """A fault of rounding shows first at a landmark, to which no small step leads."""
-        length, queries = self.best.test
-        count, problem = len(queries[0]), self._problem
-        if len(queries) > 1 or problem.is_set:
+        (values, numbers), *others = self.best.test
+        if others or self._problem.kind.name != "piles":
             return
-        for mark in landmarks(max(queries[0])):
-            start = (2 * mark, *[3 * mark] * (count - 1)) if count > 1 else (mark,)
-            found = {start, *losing_near(problem, length, start)}
-            yield from sorted((Test(length, (numbers,)) for numbers in found), key=lambda t: t.size)
+        for mark in landmarks(max(numbers)):
+            rest = [3 * mark] * (len(numbers) - 1)
+            start = Query(values, (2 * mark, *rest) if rest else (mark,))
+            found = {start, *losing_near(self._oracle, start)}
+            yield from sorted(((query,) for query in found), key=size_of)
 
 
 def _pieces(count: int) -> Iterator[tuple[int, int]]:

@@ -51,6 +51,10 @@ class Ruleset(ABC):
         """Numbers of the game on which a law might depend."""
         return ()
 
+    def letters(self) -> str:
+        """The single characters that the rule names, of which its strings may be made."""
+        return ""
+
     def parameters(self) -> Mapping[str, object]:
         """The rule's parameters by name, those left at their defaults included."""
         return {}

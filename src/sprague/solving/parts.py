@@ -5,14 +5,37 @@ normal play, so no other convention is given one.
 """
 
 from abc import ABC, abstractmethod
+from typing import NamedTuple
 
 from sprague.core.engine import Engine
+from sprague.core.game import Game
 from sprague.core.play import Policy
 from sprague.core.positions import Position
 
 
+class Outline(NamedTuple):
+    """The value of a position of numbers, as the XOR of a value for each number.
+
+    That is the value of a heap in `game`. If the numbers `are_counts` of tokens, the heaps are the
+    indices of the odd ones. If a move turns the multiples of a cell up to `last_multiple`, or any
+    run of coins that ends at it, the part needs no game.
+    """
+
+    game: Game | None
+    are_distinct: bool = False
+    are_counts: bool = False
+    last_multiple: int | None = None
+    is_ruler: bool = False
+    # The position is a tree of nested tuples instead, from which a move removes a subtree.
+    is_pruning: bool = False
+
+
 class Decomposition(Engine):
     """An engine that answers from the values of a position's independent parts."""
+
+    def outline(self) -> Outline | None:
+        """How any position of this kind is valued, whatever its length, if that can be said."""
+        return None
 
 
 class PartFinder(ABC):

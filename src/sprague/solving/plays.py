@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from sprague.core.answers import Justification, Outcome
 from sprague.core.engine import Engine
-from sprague.core.game import Game
+from sprague.core.game import Game, play_of
 from sprague.core.normal_play import NormalPlay
 from sprague.core.play import Play, Policy, Step, misere_justification
 from sprague.core.positions import Arity, IntArray, Position, Shape, Sum
 from sprague.engines.search_budget import with_room
 from sprague.solving.found_laws import FoundLaws
 from sprague.solving.methods import Boxes, Methods
+from sprague.solving.parts import Outline
 from sprague.solving.planned_engine import PlannedEngine
 from sprague.solving.planner import Planner
 from sprague.solving.searching import searching_from
@@ -131,3 +132,11 @@ class _Outcomes(Engine):
 
     def forget(self) -> None:
         self._play.forget()
+
+
+def outline_of(game: Game, position: Position) -> Outline | None:
+    """How positions like this one fall into independent parts, if the rule shows that they do."""
+    play = play_of(game)
+    finder = play.planner.methods.parts if isinstance(play, PlannedPlay) else None
+    engine = finder and finder.engine_for(position, Policy.PROVE)
+    return engine.outline() if engine else None

@@ -10,6 +10,7 @@ from sprague.core.notation import listed
 from sprague.core.positions import Piles, whole_number
 from sprague.formulas.claims import Claim
 from sprague.formulas.exports import LANGUAGES
+from sprague.formulas.exports.code import is_tail_recursive
 from sprague.formulas.expressions import pile_variables, substitute, variables
 from sprague.laws.law import Law
 from sprague.laws.law_files import law_record
@@ -59,12 +60,13 @@ class ParametricLaw(Law):
     def _source_in(self, language: str, standing: str) -> str:
         """The parameters are further arguments."""
         claim = self._claim
-        if claim.is_recursive and language != "latex":
+        is_loop = is_tail_recursive(claim) and language != "latex"
+        if claim.is_recursive and not is_loop and language != "latex":
             raise InputError("a recursive law is exported only for fixed parameters; use law.at")
         every = pile_variables(len(claim.names))
         renamed = dict(zip(claim.names, every, strict=True))
         names = {renamed[variable]: name for variable, name in claim.names.items()}
-        if not claim.is_recursive:
+        if is_loop or not claim.is_recursive:
             expr = substitute(claim.expr, renamed)
             claim = Claim(expr, len(every), gives_values=claim.gives_values, names=names)
         return LANGUAGES[language](claim, f"{standing} It is for {self.for_all}.")

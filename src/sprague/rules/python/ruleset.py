@@ -92,6 +92,12 @@ class PythonRule(Described):
         defaults = {each.name: each.default for each in declared if each.default is not each.empty}
         return defaults | self.params
 
+    def letters(self) -> str:
+        references = self._steadiness.references
+        named = [own for usage in references.usages for own in usage.constants]
+        named += [reference.value for reference in references.read]
+        return "".join(sorted({own for own in named if type(own) is str and len(own) == 1}))
+
     def constants(self) -> list[int]:
         """All the integers on which the rule may depend. A long container gives only three."""
         return list(self._constants)

@@ -33,7 +33,8 @@ NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+][0-9]+)?")
 
 
 def edge_columns(table: Table) -> Columns:
-    columns = _labelled_matrix(table) or _named_ends(table) or _unnamed_ends(table)
+    _refuse_matrix(table)
+    columns = _named_ends(table) or _unnamed_ends(table)
     if not (wanted := file_settings().columns):
         return columns
     columns = columns_asked_for(table, wanted, columns.skipped)
@@ -42,8 +43,8 @@ def edge_columns(table: Table) -> Columns:
     return columns
 
 
-def _labelled_matrix(table: Table) -> None:
-    """Refuses one: it would pass for edges beside row labels."""
+def _refuse_matrix(table: Table) -> None:
+    """An adjacency matrix with headings would pass for edges beside row labels."""
     heading, *rows = table.sample
     labels = [row.fields[0] for row in rows]
     is_square = len(labels) > 1 and labels in (heading.fields, heading.fields[1:])

@@ -22,12 +22,14 @@ from sprague.rules.collections.splits import Member, Move, Split, new_piles
 from sprague.rules.collections.values import Model
 from sprague.rules.python.ruleset import PythonRule
 from sprague.solving.conventions import searched
+from sprague.solving.parts import Outline
 from sprague.solving.plays import PlannedPlay
 
 
 class PartGame:
     def __init__(self, rule: Rule) -> None:
-        play = play_of(searched(PythonRule(rule, None, {}), misere=False))
+        self.game = searched(PythonRule(rule, None, {}), misere=False)
+        play = play_of(self.game)
         assert isinstance(play, PlannedPlay)
         self._plays = {policy: play.under(policy) for policy in Policy}
 
@@ -66,6 +68,9 @@ class ByGame(Lone):
     def explain(self) -> str:
         game = next(reversed(self._games.values()), None) or self._game(0)
         return f"For one part: {game.engine(Policy.PROVE).explain()}"
+
+    def outline(self) -> Outline | None:
+        return Outline(self._game(0).game) if self._axis == Axis() else None
 
     def valued(self, members: list[Member], policy: Policy) -> Valued:
         by_game: dict[int, list[int]] = {}

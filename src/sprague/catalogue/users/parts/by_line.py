@@ -23,6 +23,7 @@ from sprague.rules.collections.splits import Member, Move, Split
 from sprague.rules.python.ruleset import PythonRule
 from sprague.rules.shapes.amounts import Amounts
 from sprague.solving.conventions import searched
+from sprague.solving.parts import Outline
 
 # Up to here a search is quicker than any reading.
 _FEW_PLACES = 200
@@ -99,6 +100,10 @@ class ByLine(Lone):
 
     def explain(self) -> str:
         return f"A lone head's value {self._latest.method}."
+
+    def outline(self) -> Outline | None:
+        is_ruler = self._heaps is not None and self._axis == Axis() and self._nim is not None
+        return Outline(None, is_ruler=True) if is_ruler else None
 
     def valued(self, members: list[Member], policy: Policy) -> Valued:
         places = [self._axis.of(member.item) for member in members]

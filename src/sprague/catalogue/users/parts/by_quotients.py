@@ -14,6 +14,7 @@ from sprague.core.positions import Position
 from sprague.rules.collections.listing import Group, size_of, toggled
 from sprague.rules.collections.multiples import Multiples
 from sprague.rules.collections.splits import Member, Move, Split
+from sprague.solving.parts import Outline
 
 
 class ByQuotients(Lone):
@@ -26,6 +27,9 @@ class ByQuotients(Lone):
 
     def explain(self) -> str:
         return self._justification.reason
+
+    def outline(self) -> Outline | None:
+        return None if self._offset else Outline(None, last_multiple=self._last)
 
     def _cell(self, place: int) -> int:
         if not 1 <= place + self._offset <= self._last:

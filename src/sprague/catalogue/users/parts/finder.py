@@ -74,10 +74,5 @@ class RuleParts(PartFinder):
     @functools.cached_property
     def _decompositions(self) -> "Decompositions":
         from sprague.catalogue.users.parts.choice import Decompositions
-        from sprague.rules.python.references import References
 
-        references = References([self._ruleset.rule], self._ruleset.params)
-        named = [own for usage in references.usages for own in usage.constants]
-        named += [reference.value for reference in references.read]
-        letters = {own for own in named if type(own) is str and len(own) == 1}
-        return Decompositions(self._ruleset, letters)
+        return Decompositions(self._ruleset, set(self._ruleset.letters()))

@@ -10,6 +10,7 @@ from sprague.core.huge_sets import HugeSet
 from sprague.core.play import Policy
 from sprague.core.positions import Position
 from sprague.rules.collections.splits import Member, Move, Split
+from sprague.solving.parts import Outline
 
 
 class Valued(NamedTuple):
@@ -48,6 +49,10 @@ class Lone(ABC):
 
     def count_worth(self, member: Member, value: int, policy: Policy) -> int:
         return sum(1 for _ in self.moves_worth(member, value, policy))
+
+    def outline(self) -> Outline | None:
+        """How a program could value any part."""
+        return None
 
     def described(self, position: Position, move: Move) -> HugeSet | None:
         """The option of a set as a short description, if the move has one."""

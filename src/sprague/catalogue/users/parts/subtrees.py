@@ -15,7 +15,7 @@ from sprague.core.positions import Position
 from sprague.core.ruleset import Ruleset
 from sprague.rules.collections.listing import Group
 from sprague.rules.collections.splits import Member, Move, Split
-from sprague.solving.parts import Decomposition
+from sprague.solving.parts import Decomposition, Outline
 
 _PRINCIPLE = (
     "A move stays inside one subtree. By the colon principle, a tree has the XOR of its "
@@ -42,6 +42,9 @@ class Subtrees(Decomposition):
 
     def explain(self) -> str:
         return f"Independent parts. {_PRINCIPLE}"
+
+    def outline(self) -> Outline | None:
+        return Outline(None, is_pruning=True)
 
     def _values(self, root: Position) -> dict[int, int]:
         """The value of each subtree, by its id. A tree may be too deep to recurse over or hash."""

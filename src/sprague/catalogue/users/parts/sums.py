@@ -24,7 +24,7 @@ from sprague.core.ruleset import Ruleset
 from sprague.rules.collections.listing import FAILURES, size_of
 from sprague.rules.collections.splits import Member, Move
 from sprague.rules.collections.values import Model
-from sprague.solving.parts import Decomposition
+from sprague.solving.parts import Decomposition, Outline
 
 _MOST_BUILT_PLACES = 10**5
 # If the members' moves come in another order than the rule's, so few options are simply tried.
@@ -47,6 +47,17 @@ class SumOfParts(Decomposition):
 
     def explain(self) -> str:
         return f"Independent parts. {_WORDS[self._split.view.model][0]} {self._lone.explain()}"
+
+    def outline(self) -> Outline | None:
+        split, view = self._split, self._split.view
+        is_of_numbers = view.kind in (tuple, frozenset) and view.model is not Model.COINS
+        is_alike = not (split.uses_length or view.length is not None or view.coordinates)
+        if not (is_of_numbers and is_alike) or (split.uses_index and not view.is_row):
+            return None
+        found = self._lone.outline()
+        return found and found._replace(
+            are_distinct=view.model is Model.PLACES, are_counts=view.model is Model.TOKENS
+        )
 
     def _valued(self, part: Position) -> Valued:
         if id(part) not in self._latest:

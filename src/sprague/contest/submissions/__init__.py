@@ -1,0 +1,1 @@
+"""Whole programs that a judge can run."""
