@@ -1,4 +1,4 @@
-"""Ending a child process that was started in a session of its own, and saying how it ended."""
+"""Child processes that Ctrl-C does not reach: starting and ending one, and saying how it ended."""
 
 import contextlib
 import os
@@ -6,7 +6,15 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+
+def start_apart(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    """In a group of its own, where Ctrl-C cannot reach it and pass for a crash."""
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
+    return subprocess.Popen(command, start_new_session=True, **options)
 
 
 def kill_group(child: subprocess.Popen[bytes]) -> None:
@@ -37,6 +45,8 @@ def kill_timer(child: subprocess.Popen[bytes], seconds: float) -> Iterator[threa
 
 
 def ending_text(status: int) -> str:
+    if status >= 2**31:  # Windows reports a crash so.
+        return f"crashed with the code {status:#x}"
     if status >= 0:
         return f"exited with status {status}"
     return f"was killed by signal {-status} ({signal.strsignal(-status)})"

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 
 from sprague.core.errors import InputError
 from sprague.files.reading import decode
-from sprague.processes import ending_text, kill_group, kill_timer
+from sprague.processes import ending_text, kill_group, kill_timer, start_apart
 
 _MOST_OUTPUT = 1 << 20
 _BYTES_OF_ERRORS = 1000
@@ -57,12 +57,11 @@ class Program:
 
     def _start(self, given: IO[bytes]) -> subprocess.Popen[bytes]:
         try:
-            return subprocess.Popen(
+            return start_apart(
                 self._words,
                 stdin=given,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
+                stderr=subprocess.PIPE
             )
         except OSError as error:
             raise InputError(f"cannot run {self._words[0]}: {error.strerror}") from None

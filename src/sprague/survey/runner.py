@@ -8,7 +8,7 @@ import sys
 import threading
 
 from sprague.core.errors import InputError
-from sprague.processes import ending_text, kill_group, kill_timer
+from sprague.processes import ending_text, kill_group, kill_timer, start_apart
 from sprague.survey.tasks import Result, Status, Task
 
 # A game that checks the clock gets this long to say how far it came.
@@ -66,12 +66,10 @@ class Runner:
         with self._starting:
             if self._is_closed:
                 raise InputError("the survey has ended")
-            # In a session of its own, Ctrl-C cannot reach it and pass for a crash.
-            self._child = child = subprocess.Popen(
+            self._child = child = start_apart(
                 [sys.executable, "-P", "-m", "sprague.survey.child"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                start_new_session=True,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
             )
         assert child.stdout
