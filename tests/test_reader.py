@@ -1,3 +1,4 @@
+import contextlib
 import functools
 import itertools
 import os
@@ -7,6 +8,7 @@ import sys
 from math import sqrt
 
 import numpy as np
+import pexpect
 import pytest
 from hypothesis import given, settings
 from rule_sources import any_rules, define
@@ -241,3 +243,19 @@ def test_a_rule_typed_at_the_prompt_is_read(tmp_path):
     os.close(keyboard)
     os.close(terminal)
     assert b"10 RANGE MEX" in shown
+
+
+def test_a_rule_typed_at_the_prompt_of_a_full_terminal_is_read(tmp_path):
+    """From Python 3.13 that is another prompt."""
+    settings = os.environ | {"TERM": "xterm", "HOME": str(tmp_path)}
+    prompt = pexpect.spawn(sys.executable, ["-q"], env=settings, encoding="utf-8", timeout=60)
+    with contextlib.closing(prompt):
+        for line in (
+            "import sprague as sg",
+            "def f(n): return [n - k for k in (1, 2) if k <= n]\r",
+            'print("is" + "_read", "not available" not in sg.game(f).explain())',
+        ):
+            prompt.expect(">>>")
+            prompt.send(f"{line}\r")
+        prompt.expect("is_read (True|False)")
+        assert prompt.match[1] == "True"

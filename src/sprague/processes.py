@@ -1,4 +1,4 @@
-"""Child processes that Ctrl-C does not reach: starting and ending one, and saying how it ended."""
+"""Child processes that run users' code: starting and ending one, and how it guards itself."""
 
 import contextlib
 import os
@@ -7,7 +7,10 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, BinaryIO
+
+# Python, NumPy and Numba take this much before any game does.
+_OVERHEAD_BYTES = 300 * 10**6
 
 
 def start_apart(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
@@ -50,3 +53,22 @@ def ending_text(status: int) -> str:
     if status >= 0:
         return f"exited with status {status}"
     return f"was killed by signal {-status} ({signal.strsignal(-status)})"
+
+
+def private_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """A child's standard input and output. A rule may read or print, and must not meet them."""
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nothing, stream)
+    return pipes
+
+
+def limit_memory(budget: int) -> None:
+    """Sprague keeps to its budget by itself, but a rule need not."""
+    if sys.platform != "win32":
+        import resource
+
+        with contextlib.suppress(ValueError, OverflowError):  # the system's own limit is lower
+            hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+            resource.setrlimit(resource.RLIMIT_DATA, (budget + _OVERHEAD_BYTES, hard))

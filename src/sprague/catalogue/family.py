@@ -26,10 +26,13 @@ class Entry:
         fixed: tuple[Any, ...] = (),
         *,
         argument: str = "",
+        small_argument: str = "",
         is_file: bool = False,
     ) -> None:
         self.spec, self.rules, self.position = spec, rules, position
         self.argument, self.is_file = argument, is_file
+        # With this argument the example is small enough to draw.
+        self.small_argument = small_argument or argument
         self._maker, self._fixed = maker, fixed
         self.name = spec.partition(":")[0].removesuffix("[")
 
@@ -48,7 +51,7 @@ class Entry:
 class Family:
     """The games of one folder. `package` is that folder's `__name__`.
 
-    A family may also have games without names, such as heap codes. It then overrides the last two
+    A family may also have games without names, such as heap codes. It then overrides the last three
     methods.
     """
 
@@ -67,4 +70,8 @@ class Family:
 
     def is_surely_a_spec(self, word: str) -> bool:
         """Whether a word can only be such a spec, and not the start of a position."""
+        return False
+
+    def is_a_file(self, spec: str) -> bool:
+        """Whether such a spec is a path."""
         return False

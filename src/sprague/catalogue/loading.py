@@ -86,3 +86,14 @@ def names_a_game(word: str) -> bool:
     if word.partition(":")[0].lower() in CATALOGUE:
         return True
     return any(family.is_surely_a_spec(word) for family in FAMILIES)
+
+
+def file_of(spec: str) -> str | None:
+    """The path that a spec names, if it names one."""
+    if rule := split_rule_spec(spec):
+        return rule[0]
+    name, _, argument = spec.partition(":")
+    if entry := CATALOGUE.get(to_ascii(name).strip().lower()):
+        return argument if entry.is_file else None
+    is_graph = any(family.is_a_file(spec) for family in FAMILIES)
+    return spec if is_graph or spec.lower().endswith(".pddl") else None

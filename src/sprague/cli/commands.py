@@ -11,7 +11,7 @@ from sprague.core.errors import suggestion
 _NAMES = [
     *("solve", "table", "count", "period", "quotient", "discover", "prove", "verify"),
     *("plot", "play", "check", "export", "generate"),
-    *("survey", "games", "judge", "completion"),
+    *("explore", "survey", "games", "judge", "completion"),
 ]
 
 

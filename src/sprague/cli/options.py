@@ -93,6 +93,27 @@ def within_limits(command: Command) -> Command:
     return limited
 
 
+def game_options(command: Command) -> Command:
+    """Add the options that say how a game is loaded."""
+    options = [
+        click.option("--misere", is_flag=True, help="Who cannot move wins."),
+        click.option("--loopy", is_flag=True, help="Play may cycle, and endless play is a draw."),
+        click.option(
+            "--param", "params", multiple=True, metavar="NAME=VALUE", help="For a rule file."
+        ),
+        encoding_option,
+        click.option(
+            "--columns", metavar="A,B", help="The headings or numbers of a file's columns to read."
+        ),
+        click.option(
+            "--graph-format", type=click.Choice(GRAPH_FORMATS), help="That of a graph file."
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def with_varying_game(command: Command) -> Command:
     """As `with_game`. A parameter may be a range such as k=1..9, and those go in `ranges`."""
     return with_game(command, takes_ranges=True)
@@ -102,22 +123,15 @@ def with_game(command: Command, *, takes_ranges: bool = False) -> Command:
     """Add GAME and its options, and pass the loaded game as `game`."""
 
     @click.argument("spec", metavar="GAME", shell_complete=complete_game)
-    @click.option("--misere", is_flag=True, help="Who cannot move wins.")
-    @click.option("--loopy", is_flag=True, help="Play may cycle, and endless play is a draw.")
-    @click.option("--param", "params", multiple=True, metavar="NAME=VALUE", help="For a rule file.")
+    @game_options
     @click.option(
         "--explain", is_flag=True, help="Say which engine is used, and why no faster one."
     )
-    @encoding_option
-    @click.option(
-        "--columns", metavar="A,B", help="The headings or numbers of a file's columns to read."
-    )
-    @click.option("--graph-format", type=click.Choice(GRAPH_FORMATS), help="That of a graph file.")
     @functools.wraps(command)
     def loaded(
         spec: str, misere: bool, loopy: bool, params: tuple[str, ...], explain: bool, **rest: Any
     ) -> Any:
-        _reject_unknown_options([spec, *rest.get("words", ())])
+        reject_unknown_options([spec, *rest.get("words", ())])
         settings = {name: rest.pop(name) for name in FileSettings._fields}
         # With a file of positions, the columns are its own and not the graph's.
         of_game = settings | {"columns": None} if rest.get("from_path") else settings
@@ -169,7 +183,7 @@ def with_checkpoint(command: Command) -> Command:
     return saving
 
 
-def _reject_unknown_options(words: Iterable[str]) -> None:
+def reject_unknown_options(words: Iterable[str]) -> None:
     for word in words:
         if re.match(r"--|-[a-zA-Z]", word):
             context = click.get_current_context()

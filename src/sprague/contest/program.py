@@ -58,10 +58,7 @@ class Program:
     def _start(self, given: IO[bytes]) -> subprocess.Popen[bytes]:
         try:
             return start_apart(
-                self._words,
-                stdin=given,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE
+                self._words, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.PIPE
             )
         except OSError as error:
             raise InputError(f"cannot run {self._words[0]}: {error.strerror}") from None

@@ -2,12 +2,13 @@
 
 import codecs
 import json
+import os
 import re
 import sys
 
 from sprague.core.errors import InputError
 from sprague.core.limits import require_memory
-from sprague.files.settings import file_settings
+from sprague.files.settings import file_settings, may_read_files
 
 _BLOCK = 1 << 24
 _MEMORY_PER_BYTE = 16  # the text, its lines and what is parsed from them
@@ -27,8 +28,14 @@ def source_name(path: str) -> str:
     return "standard input" if path == "-" else path
 
 
+def is_readable_path(text: str) -> bool:
+    return may_read_files() and os.path.exists(text)
+
+
 def read_bytes(path: str, memory_per_byte: int = _MEMORY_PER_BYTE) -> bytes:
     """The contents of a file, or of standard input for "-"."""
+    if not may_read_files():
+        raise InputError(f"a page cannot name a file, such as {path!r}")
     blocks, size = [], 0
     try:
         with sys.stdin.buffer if path == "-" else open(path, "rb") as stream:

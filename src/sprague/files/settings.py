@@ -17,6 +17,7 @@ class FileSettings(NamedTuple):
 
 
 _current: ContextVar[FileSettings] = ContextVar("file settings")
+_are_forbidden: ContextVar[bool] = ContextVar("files are forbidden", default=False)
 
 
 def file_settings() -> FileSettings:
@@ -32,3 +33,17 @@ def reading_files(**changes: str | None) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+def may_read_files() -> bool:
+    return not _are_forbidden.get()
+
+
+@contextlib.contextmanager
+def without_files() -> Iterator[None]:
+    """For text that comes from a page, which must not make Sprague read a file or look for one."""
+    token = _are_forbidden.set(True)
+    try:
+        yield
+    finally:
+        _are_forbidden.reset(token)

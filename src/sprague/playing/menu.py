@@ -28,14 +28,14 @@ class Menu:
     def __init__(self, game: Game, position: Position) -> None:
         self._game, self._position, self._parts = game, position, parts_of(position)
         self.moves: list[Move] = []
-        self._steps: list[Step] = []
+        self.steps: list[Step] = []
         self.is_whole = False
         deadline = time.monotonic() + _SECONDS_OF_LISTING
         for step in steps(ruleset_of(game), position):
             if len(self.moves) == _MOST_LISTED or (self.moves and time.monotonic() > deadline):
                 break
             self.moves.append(move_of(game, position, step))
-            self._steps.append(step)
+            self.steps.append(step)
         else:
             self.is_whole = True
 
@@ -98,7 +98,7 @@ class Menu:
             moves = [*moves, *itertools.islice(self._game.winning_moves(self._position), 1)]
         found = [move for move in moves if _tokens(str(move)) == typed]
         if not found and len(typed) > 1 and self.is_whole:
-            listed = zip(self.moves, self._steps, strict=True)
+            listed = zip(self.moves, self.steps, strict=True)
             found = [move for move, step in listed if self._is_abridged(typed, move, step)]
         return self._only(found)
 

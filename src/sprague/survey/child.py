@@ -14,21 +14,16 @@ import threading
 from collections.abc import Iterator
 from typing import BinaryIO
 
+from sprague.processes import limit_memory, private_pipes
 from sprague.survey.answering import answer
 from sprague.survey.tasks import Task
 
-# Python, NumPy and Numba take this much before any game does.
-_OVERHEAD_BYTES = 300 * 10**6
 _LONGEST_ALARM = 10**8
 
 
 def main() -> None:
     sys.set_int_max_str_digits(0)
-    tasks_in, results_out = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # A rule may read or print, and must not meet the tasks or the results.
-    nothing = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1, 2):
-        os.dup2(nothing, stream)
+    tasks_in, results_out = private_pipes()
     tasks: queue.SimpleQueue[Task] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(tasks_in, tasks), daemon=True).start()
     gc.freeze()  # so that a collection costs little
@@ -38,7 +33,7 @@ def main() -> None:
         results_out.flush()
         task = tasks.get()
         _set_alarm(2 * task.effort.seconds + 60)
-        _limit_memory(task.effort.memory + _OVERHEAD_BYTES)
+        limit_memory(task.effort.memory)
         with _forgetting_users_modules():
             result = answer(task)
         _set_alarm(0)
@@ -74,17 +69,6 @@ def _set_alarm(seconds: float) -> None:
     """Ends a process whose survey is gone, even in a call that holds the interpreter."""
     if sys.platform != "win32":
         signal.alarm(math.ceil(min(seconds, _LONGEST_ALARM)))
-
-
-def _limit_memory(size: int) -> None:
-    """Sprague keeps to its budget by itself, but a rule need not."""
-    if sys.platform != "win32":
-        import resource
-
-        with contextlib.suppress(ValueError, OverflowError):  # the system's own limit is lower
-            resource.setrlimit(
-                resource.RLIMIT_DATA, (size, resource.getrlimit(resource.RLIMIT_DATA)[1])
-            )
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Cram: cover two neighbouring free cells with a domino."""
 
-import os
 import re
 from collections.abc import Iterator, Set
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ from sprague.core.digits import rounded
 from sprague.core.errors import InputError, LimitError, located
 from sprague.core.positions import Piles, Position, is_piles, short_text, whole_number
 from sprague.files.numbers import quoted, to_ascii
-from sprague.files.reading import read_text
+from sprague.files.reading import is_readable_path, read_text
 from sprague.files.typed_positions import TypedRuleset
 
 if TYPE_CHECKING:
@@ -81,7 +80,7 @@ class CramBoards(TypedRuleset):
             return text if ROW_END in text else text.split()
         if rectangle_sides(text):
             return text
-        if os.path.exists(text) or re.search(r"\.[a-z]{2,4}$", text):
+        if is_readable_path(text) or re.search(r"\.[a-z]{2,4}$", text):
             with located(text):
                 if not (drawing := read_text(text)).strip():
                     raise InputError("it holds no board")

@@ -14,6 +14,7 @@ _ENTRIES = (
         "2 3 40",
         "named_array",
         argument="1e9",
+        small_argument="40",
     ),
     _coins("turning-turtles", "Turn a head, and at most one coin below it."),
     _coins("mock-turtles", "Turn a head, and at most two coins below it."),

@@ -20,6 +20,9 @@ class _GraphFamily(Family):
     def is_surely_a_spec(self, word: str) -> bool:
         return word.lower().endswith(_EXTENSIONS)
 
+    def is_a_file(self, spec: str) -> bool:
+        return self.is_surely_a_spec(spec)
+
 
 _ENTRIES = (
     Entry(

@@ -1,7 +1,6 @@
 """Positions that are whole graphs."""
 
 import itertools
-import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -12,6 +11,7 @@ from sprague.catalogue.graphs.formats.files import read_graph
 from sprague.core.errors import InputError
 from sprague.core.positions import Position, Shape
 from sprague.files.numbers import quoted
+from sprague.files.reading import is_readable_path
 from sprague.files.typed_positions import TypedRuleset, is_literal, parse_literal
 
 # Edges as pairs, and each vertex without one in a tuple of its own.
@@ -19,7 +19,7 @@ Picture: TypeAlias = tuple[tuple[Position, ...], ...]
 
 
 def _is_path(text: str) -> bool:
-    return os.path.exists(text) or bool(re.search(r"[/\\]|\.[a-zA-Z]{2,8}$", text))
+    return is_readable_path(text) or bool(re.search(r"[/\\]|\.[a-zA-Z]{2,8}$", text))
 
 
 class Pictures(TypedRuleset):

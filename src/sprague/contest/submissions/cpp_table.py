@@ -6,7 +6,7 @@ checked as the program runs.
 
 from collections.abc import Sequence
 
-from sprague.contest.submissions.table_routine import TablePlan
+from sprague.contest.submissions.solvers import TablePlan
 from sprague.formulas.exports.code import needed_helpers
 from sprague.formulas.exports.cpp import CppPrinter
 from sprague.formulas.exports.cpp_helpers import CPP_HELPERS

@@ -1,6 +1,6 @@
 """A table's loop in Python."""
 
-from sprague.contest.submissions.table_routine import TablePlan
+from sprague.contest.submissions.solvers import TablePlan
 from sprague.formulas.evaluator import indented
 from sprague.formulas.exports.code import needed_helpers
 from sprague.formulas.exports.python import PythonPrinter

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
 from sprague.core.answers import Basis
+from sprague.formulas.expressions import Var
 from sprague.laws.law import Law
+from sprague.rules.description import Description
 
 
 class Routine(NamedTuple):
@@ -45,3 +47,19 @@ def routine_of(law: Law, parameters: tuple[str, ...]) -> Routine:
     if not law.proof:
         standing = f"Conjectured, NOT PROVED: {law}. It was tested on {law.tested}."
     return Routine(law.export, law.gives_values, parameters, law.basis, standing)
+
+
+class TablePlan(NamedTuple):
+    """The description's piles are the position's `pile_count`, and then the parameters.
+
+    Positions up to `most` are filled in rising order if the table `is_dense`. Any other is
+    evaluated when a move needs it.
+    """
+
+    description: Description
+    pile_count: int
+    names: dict[Var, str]
+    bounds: tuple[range, ...]
+    is_dense: bool
+    gives_values: bool
+    misere: bool

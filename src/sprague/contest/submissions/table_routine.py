@@ -5,10 +5,11 @@ import functools
 import itertools
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
 
+from sprague.contest.submissions.cpp_table import cpp_table
 from sprague.contest.submissions.inputs import variable_for
-from sprague.contest.submissions.solvers import Routine
+from sprague.contest.submissions.python_table import python_table
+from sprague.contest.submissions.solvers import Routine, TablePlan
 from sprague.core.answers import Basis
 from sprague.core.digits import brief, rounded
 from sprague.core.errors import LimitError
@@ -18,7 +19,7 @@ from sprague.core.notation import pile_names
 from sprague.core.positions import Arity, as_piles, parts_of
 from sprague.core.refusals import Refusals
 from sprague.core.turns import turn
-from sprague.formulas.expressions import Unreadable, Var
+from sprague.formulas.expressions import Unreadable
 from sprague.rules.code_writer import RULE_FAILURES, options_function
 from sprague.rules.described import Described
 from sprague.rules.description import Description
@@ -30,22 +31,6 @@ _MOST_CELLS = 5 * 10**7
 # Each may be a level of recursion.
 _MOST_REMEMBERED = 20_000
 _MOST_MOVES_FOLLOWED, _MOVES_IN_A_SECOND = 10**6, 5 * 10**8
-
-
-class TablePlan(NamedTuple):
-    """The description's piles are the position's `pile_count`, and then the parameters.
-
-    Positions up to `most` are filled in rising order if the table `is_dense`. Any other is
-    evaluated when a move needs it.
-    """
-
-    description: Description
-    pile_count: int
-    names: dict[Var, str]
-    bounds: tuple[range, ...]
-    is_dense: bool
-    gives_values: bool
-    misere: bool
 
 
 def table_routine(
@@ -124,9 +109,6 @@ def _reaches_few(description: Description, sizes: range) -> bool:
 
 
 def _source(plan: TablePlan, language: str) -> str:
-    from sprague.contest.submissions.cpp_table import cpp_table
-    from sprague.contest.submissions.python_table import python_table
-
     try:
         return cpp_table(plan) if language == "cpp" else python_table(plan)
     except Unreadable as error:

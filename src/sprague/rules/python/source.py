@@ -51,6 +51,9 @@ def find_definition(function: types.FunctionType) -> tuple[Definition, list[str]
 def _texts(function: types.FunctionType) -> Iterator[str]:
     name = function.__code__.co_filename
     yield "".join(linecache.getlines(name, function.__globals__))
+    # Since 3.13.3 the prompt's lines are kept apart, and Python has no public way to them.
+    if typed_lines := getattr(linecache, "_getlines_from_code", None):
+        yield "".join(typed_lines(function.__code__))
     if name == "<string>" and "-c" in sys.orig_argv[:-1]:
         yield sys.orig_argv[sys.orig_argv.index("-c") + 1]
     elif name.startswith(("<stdin", "<console")):

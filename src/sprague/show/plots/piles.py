@@ -10,14 +10,15 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.patheffects import withStroke
 
 from sprague.core.errors import SpragueError
 from sprague.core.game import Game
 from sprague.core.positions import IntArray, Shape
 from sprague.laws.discover import discover
 from sprague.laws.law import Law
-from sprague.show.plots.law_lines import draw_lines
-from sprague.show.plots.style import INK, VALUES, add_legend, new_picture, whole_ticks
+from sprague.show.law_lines import law_lines
+from sprague.show.plots.style import ACCENT, INK, VALUES, add_legend, new_picture, whole_ticks
 from sprague.show.tables import outcome_table
 
 _SECONDS_FOR_A_LAW = 3
@@ -59,9 +60,19 @@ def pile_picture(game: Game, shape: Shape, *, with_law: bool) -> Figure:
     if table.min() < 0:
         handles.append(Patch(facecolor=_NO_POSITION, edgecolor=INK, lw=0.5, label="not legal"))
     if law and len(shape) == 2:
-        handles += draw_lines(panels[0], law, shape)
+        handles += _draw_lines(panels[0], law, shape)
     add_legend(figure, handles)
     return figure
+
+
+def _draw_lines(axes: Axes, law: Law, shape: Shape) -> list[Any]:
+    """Returns what the legend should show."""
+    look: dict[str, Any] = {"color": ACCENT, "ls": "solid" if law.proof else "dashed"}
+    look["path_effects"] = [withStroke(linewidth=2.4, foreground=INK)]
+    lines = law_lines(law, shape)
+    for line in lines:
+        axes.add_artist(Line2D(*line.T, lw=1.2, zorder=2, **look))
+    return [Line2D([], [], label="the law's lines", **look)] * bool(lines)
 
 
 def _law(game: Game, piles: int) -> Law | None:

@@ -4,16 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 from typing import Any
 
+import contourpy
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.patheffects import withStroke
 
-from sprague.core.positions import Shape
+from sprague.core.positions import Piles, Shape
 from sprague.formulas.expressions import Expr, Op, Var
 from sprague.formulas.primitives import Beatty
 from sprague.laws.law import Law, claim_of
-from sprague.show.plots.style import ACCENT, INK
 
 _GRID = 500
 _MOST_COMPARISONS = 12
@@ -32,13 +29,12 @@ class _NoLine(Exception):
     """Remainders and digits draw no line."""
 
 
-def draw_lines(axes: Axes, law: Law, shape: Shape) -> list[Any]:
-    """Returns what the legend should show."""
+def law_lines(law: Law, shape: Shape, others: Piles = ()) -> list[Any]:
+    """Each line is an array of points in a table of this shape. Further piles are `others`."""
     xs, ys = np.meshgrid(*(np.linspace(-0.5, side - 0.5, _GRID) for side in shape))
-    piles = dict(zip(claim_of(law).piles, (xs, ys), strict=True))
-    comparisons = dict.fromkeys(_comparisons(claim_of(law).expr))
+    piles = dict(zip(claim_of(law).piles, (xs, ys, *map(float, others)), strict=True))
     gaps = []
-    for comparison in comparisons:
+    for comparison in dict.fromkeys(_comparisons(claim_of(law).expr)):
         try:
             left, right = (_real(side, piles) for side in comparison.args)
         except (_NoLine, OverflowError):
@@ -47,14 +43,9 @@ def draw_lines(axes: Axes, law: Law, shape: Shape) -> list[Any]:
         gap = left - right - 0.5 * (comparison.name == "<=")
         if np.min(gap) < 0 < np.max(gap):
             gaps.append(gap)
-    if not 0 < len(gaps) <= _MOST_COMPARISONS:
+    if len(gaps) > _MOST_COMPARISONS:
         return []
-    style = "solid" if law.proof else "dashed"
-    outline: list[Any] = [withStroke(linewidth=2.4, foreground=INK)]
-    for gap in gaps:
-        lines = axes.contour(xs, ys, gap, [0], colors=ACCENT, linewidths=1.2, linestyles=style)
-        lines.set(path_effects=outline, zorder=2)
-    return [Line2D([], [], color=ACCENT, ls=style, path_effects=outline, label="the law's lines")]
+    return [line for gap in gaps for line in contourpy.contour_generator(xs, ys, gap).lines(0)]
 
 
 def _comparisons(expr: Expr) -> Iterator[Op]:

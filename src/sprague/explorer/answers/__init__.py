@@ -1,0 +1,1 @@
+"""What a worker answers, one file for each part of the page."""

@@ -1,0 +1,65 @@
+// The rule: its file, its faults, its parameters and the convention of play.
+
+import { field, go } from "./address.js";
+import { byId, element, onSubmit, show } from "./dom.js";
+import { onFault } from "./server.js";
+
+// Moves that were made under one rule may be illegal under another.
+const NEW_MATCH = { move: null };
+
+export function showSource(source) {
+  const lines = source?.text?.replace(/\n$/, "").split("\n") ?? [];
+  show(
+    "source",
+    lines.map((line) => element("li", {}, line || " ")),
+  );
+  byId("source").hidden = !lines.length;
+  byId("rule-name").textContent = source?.name
+    ? `${source.name} · saving it refreshes this page`
+    : "";
+  byId("rule-error").hidden = true;
+  show("rules");
+}
+
+export function showFault({ error, line }) {
+  byId("rule-error").textContent = error;
+  byId("rule-error").hidden = false;
+  for (const item of byId("source").querySelectorAll(".failing")) item.classList.remove("failing");
+  const item = line && byId("source").children[line - 1];
+  if (!item) return;
+  item.classList.add("failing");
+  byId("source").scrollTop = item.offsetTop - byId("source").clientHeight / 2;
+}
+
+export function showRule(game) {
+  show("rules", [game.rules, ...game.notes].filter(Boolean).join(" "));
+  byId("misere").checked = game.misere;
+  const controls = game.parameters.map(({ name, text, isAdjustable }) =>
+    control(name, `p.${name}`, text, isAdjustable),
+  );
+  // A name from the catalogue carries its parameters after a colon, and a code is its own.
+  if (!byId("rule-name").textContent && (game.spec.includes(":") || !game.rules)) {
+    controls.push(control("Game", "game", game.spec, true));
+  }
+  const focused = document.activeElement.name;
+  const isAdjustable = controls.some((label) => !label.lastChild.disabled);
+  show("parameters", controls, isAdjustable && element("button", {}, "Apply"));
+  if (focused) byId("parameters").elements[focused]?.focus();
+}
+
+function control(label, name, value, isAdjustable) {
+  const input = element("input", { name, value, disabled: !isAdjustable, autocomplete: "off" });
+  return element("label", {}, label, input);
+}
+
+onFault(showFault);
+
+onSubmit("parameters", () => {
+  const inputs = [...byId("parameters").querySelectorAll("input")];
+  const changed = inputs.filter((input) => input.value !== input.defaultValue || field(input.name));
+  go({ ...Object.fromEntries(changed.map((input) => [input.name, input.value])), ...NEW_MATCH });
+});
+
+byId("misere").addEventListener("change", (event) => {
+  go({ misere: Number(event.target.checked), ...NEW_MATCH });
+});
