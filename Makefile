@@ -18,7 +18,7 @@ $(VENV)/installed: $(BUILD_INPUTS) | $(BIN)/python
 	@touch $@
 
 $(VENV)/linters: $(VENV)/installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[lint]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[lint,package]'
 	@touch $@
 
 demo: install
@@ -27,7 +27,7 @@ demo: install
 	$(BIN)/sprague solve number 10^30 10^31
 
 test: install
-	$(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/python -m pytest -q -rsfE --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: $(VENV)/linters
 	$(BIN)/ruff check .

@@ -12,7 +12,7 @@ from sprague.core.answers import Basis, Justification
 from sprague.core.boxes import require_table_memory
 from sprague.core.columns import Columns
 from sprague.core.digits import brief, rounded
-from sprague.core.engine import Cost, Engine
+from sprague.core.engine import FREE, Cost, Engine
 from sprague.core.limits import (
     current_limits,
     fits_memory,
@@ -86,6 +86,8 @@ class Heaps(Engine):
         return limit >= len(values) or find_cycle(self.code, values[:limit]) is not None
 
     def cost(self, part: int, *, needs_value: bool) -> Cost:
+        if self.cycle:
+            return FREE
         count = part + 1
         seconds = seconds_for(count, 300) if self.code.breaks else seconds_for(count**3, 0.4)
         return Cost(seconds, count * BYTES_PER_HEAP)

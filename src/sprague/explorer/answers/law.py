@@ -114,7 +114,8 @@ def _evaluated(claim: "Claim", shape: Shape, others: Piles) -> IntArray:
     if not claim.is_recursive and fits_machine_integers(claim.expr, max(*shape, *others, 0)):
         axes = (*np.indices(shape, sparse=True), *map(np.asarray, others))
         return on_arrays(claim.expr, dict(zip(claim.piles, axes, strict=True)))
-    pulse, cells = Pulse("the guess"), []
+    pulse = Pulse("the guess")
+    cells: list[int] = []
     for index in itertools.product(*map(range, shape)):
         if not len(cells) & 1023:
             pulse()

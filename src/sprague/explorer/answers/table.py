@@ -39,7 +39,8 @@ def values(request: Request) -> bytes:
     box = (*shape, *(pile + 1 for pile in others))
     ruleset_of(game).check_shape(box)
     table = outcome_table(game, box) if game.misere or game.loopy else game.table(box)
-    return table[(..., *others)].astype("<i4").tobytes()
+    index: tuple[slice | int, ...] = (*map(slice, shape), *others)
+    return table[index].astype("<i4").tobytes()
 
 
 def cell(request: Request) -> dict[str, Any]:
