@@ -1,9 +1,12 @@
 """Uses each kind of machinery in an installed Sprague once, on any system and with no compiler."""
 
+import http.client
 import os
+import re
 import subprocess
 import sys
 import tempfile
+import urllib.parse
 from pathlib import Path
 
 RULES = """
@@ -21,6 +24,25 @@ def expect(words, *arguments):
     assert words in run.stdout, (arguments, run.stdout, run.stderr)
 
 
+def try_the_explorer():
+    command = [*COMMAND, "explore", "wythoff", "--no-browser"]
+    with subprocess.Popen(command, env=SETTINGS, stdout=subprocess.PIPE, text=True) as server:
+        address = urllib.parse.urlsplit(server.stdout.readline().strip())
+
+        def reply(path, body=None):
+            connection = http.client.HTTPConnection(address.netloc)
+            connection.request("POST" if body else "GET", f"{path}?{address.query}", body)
+            return connection.getresponse().read()
+
+        try:
+            script = re.search(r'<script[^>]* src="(.*?)"', reply("/").decode())[1]
+            assert b"import" in reply(script)
+            values = reply("/api/table", '{"shape": [2, 3], "slice": []}')
+            assert memoryview(values).cast("i").tolist() == [0, 1, 2, 1, 2, 0]
+        finally:
+            server.terminate()
+
+
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     os.chdir(folder)
     Path("rules.py").write_text(RULES)
@@ -32,4 +54,5 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     expect("Wrote", "plot", "kayles", "--output", "kayles.png")
     expect("Wrote", "export", "wythoff", "--input", "{a} {b}", "--output", "main.py")
     expect("No fault", "check", "wythoff", "--against", "main.py", "--runs", "5")
+    try_the_explorer()
     os.chdir(os.pardir)
