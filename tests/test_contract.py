@@ -1,6 +1,6 @@
 """The released interface still holds. Names, arguments, options and keys may only be added.
 
-fixtures/contract.toml was recorded from version 0.1.0. Add to it at a release, and never take away.
+fixtures/contract.toml has what every release so far offers. Add to it, and never take away.
 """
 
 import inspect
@@ -18,6 +18,7 @@ import sprague as sg
 from sprague.cli.commands import sprague as group
 
 CONTRACT = tomllib.loads((Path(__file__).parent / "fixtures" / "contract.toml").read_text())
+FILE_OPTIONS = CONTRACT["file_options"]
 
 Parameter = inspect.Parameter
 POSITIONAL = (Parameter.POSITIONAL_ONLY, Parameter.POSITIONAL_OR_KEYWORD, Parameter.VAR_POSITIONAL)
@@ -36,6 +37,8 @@ EXAMPLES = {
     "Genus": lambda: sg.genus(sg.load("kayles"), 3),
     "GraphLabels": lambda: sg.label_graph(sg.graph({"a": ["b"], "b": []})),
     "Law": lambda: sg.discover(sg.load("nim"), piles=2),
+    "MisereForm": lambda: sg.misere_form(sg.load("kayles"), 3),
+    "MisereQuotient": lambda: sg.misere_quotient(sg.load("0.123")),
     "Move": lambda: sg.load("wythoff").solve((4, 6)).winning_move,
     "Nimber": lambda: sg.Nimber(5),
     "Period": lambda: sg.period(sg.load("kayles"), 1000),
@@ -123,7 +126,7 @@ def test_options(name):
     released = CONTRACT["commands"][name]
     options = options_of(command_named(name))
     current = [word for option in options for word in spellings(option)]
-    assert not missing(released["options"], current)
+    assert not missing(released["options"].replace("FILE_OPTIONS", FILE_OPTIONS), current)
     by_flag = {flag: option for option in options for flag in option.opts}
     for flag, default in released.get("defaults", {}).items():
         assert str(by_flag[flag].default) == default
