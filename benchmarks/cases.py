@@ -10,8 +10,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 # Beling's igs has these values.
 LARGE_CRAM = {"6x7": 5, "4x11": 1, "5x9": 1, "7x7": 1, "4x13": 3, "5x10": 2, "7x8": 3}
 
@@ -34,6 +32,8 @@ def whole_output(output: str, folder: Path) -> str:
 
 
 def saved_heaps(output: str, folder: Path) -> str:
+    import numpy as np  # A child's peak memory starts at this process's.
+
     values = np.load(folder / "values.npy")
     return f"{values[-1]} {values.max()} {values.sum()}"
 
