@@ -147,7 +147,8 @@ def test_the_rule_is_read_once_and_a_law_is_sought_once(monkeypatch):
     assert calls == {"read_rule": 1, "search_for_law": 1}
 
 
-def test_only_a_guess_is_answered_by_a_conjecture():
+def test_only_a_guess_is_answered_by_a_conjecture(monkeypatch):
+    monkeypatch.setattr(allowances, "BEFORE_GUESSING", 0.5)
     game, heap = sg.game(unread_coprime_nim), 10**100 + 5
     solution = game.solve(heap, guess=True)
     assert (solution.grundy, solution.basis) == (2, "conjectured")

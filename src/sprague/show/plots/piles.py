@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -70,8 +71,7 @@ def _draw_lines(axes: Axes, law: Law, shape: Shape) -> list[Any]:
     look: dict[str, Any] = {"color": ACCENT, "ls": "solid" if law.proof else "dashed"}
     look["path_effects"] = [withStroke(linewidth=2.4, foreground=INK)]
     lines = law_lines(law, shape)
-    for line in lines:
-        axes.add_artist(Line2D(*line.T, lw=1.2, zorder=2, **look))
+    axes.add_collection(LineCollection(lines, lw=1.2, zorder=2, **look), autolim=False)
     return [Line2D([], [], label="the law's lines", **look)] * bool(lines)
 
 
