@@ -196,7 +196,7 @@ def test_a_game_looks_for_a_law_before_it_refuses():
 
 
 def test_solve_uses_a_conjecture_only_when_told(sprague, tmp_path, monkeypatch):
-    monkeypatch.setattr("sprague.solving.allowances.BEFORE_GUESSING", 0.5)
+    monkeypatch.setattr(tabulating, "_MOST_CELLS", 600)
     game, path = f"{HEAPS}:lone_white_cell", tmp_path / "law.json"
     assert "Conjectured" in sprague("discover", game, "--save", path).out
     assert sprague("solve", game, 7, "--law", path).status == 1

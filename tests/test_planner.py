@@ -148,7 +148,7 @@ def test_the_rule_is_read_once_and_a_law_is_sought_once(monkeypatch):
 
 
 def test_only_a_guess_is_answered_by_a_conjecture(monkeypatch):
-    monkeypatch.setattr(allowances, "BEFORE_GUESSING", 0.5)
+    monkeypatch.setattr("sprague.laws.tabulating._MOST_CELLS", 600)
     game, heap = sg.game(unread_coprime_nim), 10**100 + 5
     solution = game.solve(heap, guess=True)
     assert (solution.grundy, solution.basis) == (2, "conjectured")
