@@ -44,6 +44,10 @@ def array_but_seven(white, n=10):
         for k in range(1, (n if n != 7000 else 1) // x + 1):
             yield white ^ frozenset(range(x, k * x + 1, x))
 
+def misspelt(piles):
+    for i in range(len(piles)):
+        yield piles[:i] + pils[i + 1 :]
+
 def squares(n, k=1):
     for side in range(k, isqrt(n) + 1):
         yield n - side * side
@@ -172,6 +176,7 @@ def test_the_source_games_pass_their_judges(sprague, folder, rule, judge):
         ),
         (["rules.py:take", "--input", "{n}", "--param", "k=1..5"], 2, "needs the field {k}"),
         (["rules.py:take", "--input", "{text}"], 2, "are not strings"),
+        (["rules.py:misspelt"], 2, "name 'pils' is not defined"),
         (["rules.py:take", "--input", "{n} {k}", "--param", "k=5..1"], 2, "a rising range"),
         (["nim", "--input", "{n}", "--max", "1e30"], 2, "give --language python"),
     ],

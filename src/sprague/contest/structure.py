@@ -1,5 +1,6 @@
 """What a problem's game looks like: its forms for other parameters, and its independent parts."""
 
+import contextlib
 import itertools
 import random
 from collections.abc import Mapping, Sequence
@@ -7,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from sprague.contest.judges import array_game
 from sprague.contest.kinds import Kind, Letters, Members, Tree
 from sprague.contest.problems import Problem
-from sprague.core.errors import InputError, SpragueError
+from sprague.core.errors import InputError, RuleError, SpragueError
 from sprague.core.game import Game, ruleset_of
 from sprague.core.positions import Piles, Position, Sum
 from sprague.core.ruleset import Ruleset
@@ -64,18 +65,28 @@ def kind_for(game: Game, field: str, alphabet: str | None) -> Kind:
 
 def _first_taken(ruleset: Ruleset, kinds: Sequence[Kind], numbers: Piles, noun: str) -> Kind:
     for kind in kinds:
-        try:
-            position = ruleset.read_whole(kind.position(ruleset, numbers))
-            options = list(itertools.islice(ruleset.options(position), _OPTIONS_PROBED))
-        except SpragueError:
-            continue
-        # A rule on tuples may take a set too, and then give tuples.
-        if all(isinstance(option, Sum | type(position)) for option in options):
-            return kind
-    raise InputError(
+        with contextlib.suppress(SpragueError):
+            if _keeps_its_form(ruleset, kind, numbers):
+                return kind
+    message = (
         f"the positions of {ruleset.name} are not {noun}; an input can hold {{piles}}, "
         "{members}, {text}, {edges} or {parents}"
     )
+    # A rule with a fault takes no kind at all, so its error may be the cause.
+    try:
+        _keeps_its_form(ruleset, Kind() if noun == "numbers" else kinds[0], numbers)
+    except RuleError as error:
+        message += f". If they are, mend the rule:\n{error}"
+    except SpragueError:
+        pass
+    raise InputError(message)
+
+
+def _keeps_its_form(ruleset: Ruleset, kind: Kind, numbers: Piles) -> bool:
+    """A rule on tuples may take a set too, and then give tuples."""
+    position = ruleset.read_whole(kind.position(ruleset, numbers))
+    options = list(itertools.islice(ruleset.options(position), _OPTIONS_PROBED))
+    return all(isinstance(option, Sum | type(position)) for option in options)
 
 
 def typical_position(problem: Problem, game: Game) -> Position:
