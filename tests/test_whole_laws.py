@@ -5,6 +5,7 @@ import itertools
 import json
 import random
 
+import numpy as np
 import pytest
 import row_rules as rules
 from hypothesis import given, settings
@@ -13,9 +14,13 @@ from support import ROOT, plain
 
 import sprague as sg
 from sprague.core.game import ruleset_of
+from sprague.formulas.expressions import Var
+from sprague.formulas.vectors import on_arrays
 from sprague.formulas.whole.parser import parse_whole
 from sprague.laws.induction.search import moves_of
+from sprague.laws.whole.conditions import conditions_for
 from sprague.laws.whole.solved_moves import solved_options
+from sprague.laws.whole.terms import Term
 from sprague.rules.rows.agreement import order_of_options
 
 # No test may end by this time limit.
@@ -54,6 +59,17 @@ def test_one_law_is_found_and_proved_for_every_length():
     for piles in ((), (5,), (3, 6, 1), (4, 4, 2, 7)):
         assert law.grundy(piles) == oracle.grundy(piles)
         assert list(law.winning_moves(piles)) == list(oracle.winning_moves(piles))
+
+
+@pytest.mark.parametrize("count", [448, 512])
+@pytest.mark.parametrize("agree", [True, False])
+def test_two_tests_that_must_agree_are_told_from_two_that_must_differ(count, agree):
+    a, b = np.random.default_rng(0).integers(0, 6, (2, count))
+    arrays, losing = {Var("a"): a, Var("b"): b}, ((a == 0) == (b <= 2)) == agree
+    terms = [Term(variable, 1, values) for variable, values in arrays.items()]
+    conditions = list(conditions_for(terms, losing.astype(np.int64), [2]))
+    assert conditions[0].name == "=="
+    assert all(np.array_equal(on_arrays(own, arrays), losing) for own in conditions)
 
 
 def test_a_whole_law_counts_saves_and_exports(tmp_path):

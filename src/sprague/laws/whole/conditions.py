@@ -269,11 +269,15 @@ def _side(tests: _Tests, wanted: Any, where: Any) -> _Found | None:
 
 def _agreements(tests: _Tests, wanted: Any) -> Iterator[_Found]:
     digests = _digests(tests.bits)
-    order = np.argsort(digests)
+    order = np.argsort(digests, kind="stable")
     needed = digests[::2] ^ _digests(~wanted)
     partners = order[np.searchsorted(digests, needed, sorter=order) % len(order)]
+    # In an even number of words a test has the digest of its opposite, so the bits decide.
     pairs = [
-        (2 * int(half), int(partners[half])) for half in np.flatnonzero(digests[partners] == needed)
+        (2 * half, row)
+        for half in np.flatnonzero(digests[partners] == needed).tolist()
+        for row in (int(partners[half]), int(partners[half]) ^ 1)
+        if np.array_equal(tests.bits[2 * half] ^ tests.bits[row], ~wanted)
     ]
     for pair in sorted(pairs[:_MOST_SPLITS], key=lambda own: int(tests.sizes[list(own)].sum())):
         if pair[0] < pair[1]:
