@@ -1,4 +1,5 @@
 import io
+import signal
 import sys
 from typing import NamedTuple
 
@@ -24,6 +25,9 @@ settings.register_profile(
     phases=[Phase.generate],  # shrinking a rule's text takes minutes
 )
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True, scope="session")
