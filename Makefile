@@ -12,14 +12,13 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Sprague needs Python 3.11 or later: make PYTHON=python3.12")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/installed: $(BUILD_INPUTS) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[test]'
+# Each install compiles the kernels, so the linters come in one install with everything else.
+$(VENV)/installed: EXTRAS := test
+$(VENV)/linters: EXTRAS := test,lint,package
+$(VENV)/installed $(VENV)/linters: $(BUILD_INPUTS) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$(EXTRAS)]'
 	@$(BIN)/python -m compileall -q src  # as pip does for a wheel: compiling would double start-up
-	@touch $@
-
-$(VENV)/linters: $(VENV)/installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[lint,package]'
-	@touch $@
+	@touch $@ $(VENV)/installed
 
 demo: install
 	$(BIN)/sprague solve array:1e9 2 3 40 --count
