@@ -61,9 +61,9 @@ def check(sprague, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("words", ["'BitLGM', 'BitAryo'", "'1', '0'"])
-def test_floating_point_in_wythoffs_game_is_found(check, words):
-    record = check("wythoff", WYTHOFF.format(words=words, smaller="int(gap * (1 + 5**0.5) / 2)"))
+def test_floating_point_in_wythoffs_game_is_found(check):
+    rounded = WYTHOFF.format(words="'1', '0'", smaller="int(gap * (1 + 5**0.5) / 2)")
+    record = check("wythoff", rounded)
     *_, a, b = map(int, record["input"].split())
     assert record["verdict"] == "wrong"
     assert max(a, b) < 10**9
@@ -72,9 +72,13 @@ def test_floating_point_in_wythoffs_game_is_found(check, words):
     )
 
 
-def test_an_exact_solution_passes_with_half_its_positions_losing(check):
-    exact = WYTHOFF.format(words="'I win', 'I lose'", smaller="(gap + isqrt(5 * gap * gap)) // 2")
-    record = check("wythoff", exact, "--win", "I win", "--lose", "I lose", "--runs", 60)
+@pytest.mark.parametrize(
+    ("words", "options"),
+    [("'I win', 'I lose'", ["--win", "I win", "--lose", "I lose"]), ("'BitLGM', 'BitAryo'", [])],
+)
+def test_an_exact_solution_passes_with_half_its_positions_losing(check, words, options):
+    exact = WYTHOFF.format(words=words, smaller="(gap + isqrt(5 * gap * gap)) // 2")
+    record = check("wythoff", exact, *options, "--runs", 60)
     assert (record["verdict"], record["positions"], record["losing"]) == ("passed", 60, 30)
 
 

@@ -153,6 +153,7 @@ def test_a_list_that_changes_under_zip_is_refused():
 def test_no_law_is_proved_of_a_rule_that_raises_or_never_ends(lines, monkeypatch):
     move = ["if n:", "    yield n - 1"]
     monkeypatch.setattr("sprague.rules.agreement.Comparison._compare", lambda *_: 0)
+    monkeypatch.setattr("sprague.laws.prover.small_refutation", lambda *_: (None, 0))
     assert sg.prove(sg.game(with_body(*move)), "n % 2").proved
     assert not sg.prove(sg.game(with_body(*lines, *move)), "n % 2").proved
     assert not sg.prove(sg.game(with_body(*move, *lines)), "n % 2").proved

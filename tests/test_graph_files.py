@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sprague as sg
+from sprague.core.game import ruleset_of
 
 EDGES = [("a", "b"), ("a", 3), ("b", 3), (3, "end")]
 FILES = {
@@ -27,7 +28,8 @@ FILES = {
 
 
 def edges_of(game):
-    return [(v, option) for v in sg.label_graph(game).vertices for option in game.options(v)]
+    options = ruleset_of(game).options
+    return [(v, option) for v in sg.label_graph(game).vertices for option in options(v)]
 
 
 @pytest.mark.parametrize("name", FILES)

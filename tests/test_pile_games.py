@@ -64,8 +64,8 @@ def test_misere_wythoff_differs_only_at_the_start():
 
 def test_wythoff_is_exact_at_ten_thousand_digits():
     # Neighbouring Fibonacci numbers come closest to phi, and alternate between losing and winning.
-    a, b = 1, 2
-    while a < 10**10_000:
+    a, b, least = 1, 2, 10**10_000
+    while a < least:
         a, b = a + b, a + 2 * b
     assert WYTHOFF.outcome((a, b)) == "P"
     assert WYTHOFF.outcome((b, a + b)) == "N"

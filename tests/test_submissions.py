@@ -147,6 +147,7 @@ def test_an_export_passes_the_generated_files(
 ):
     if basis == "computed":
         monkeypatch.setattr("sprague.contest.submissions.planning.law_of_piles", no_law)
+        monkeypatch.setattr("sprague.contest.oracle.law_of_piles", no_law)
     if language == "cpp" and not shutil.which("c++"):
         pytest.skip("there is no C++ compiler")
     arguments = [f"rules.py:{game}", "--input", *options]
