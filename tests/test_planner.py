@@ -173,6 +173,7 @@ def test_a_value_from_a_conjecture_makes_the_solution_one(monkeypatch):
     def nim(n):
         yield from map(int, map(str, range(n)))
 
+    monkeypatch.setattr("sprague.laws.tabulating._MOST_CELLS", 600)
     monkeypatch.setattr(allowances, "BEFORE_GUESSING", 0.05)
     solution = sg.game(nim).solve(sg.Sum(7, 10**100), guess=True)
     assert (solution.grundy, solution.basis) == (10**100 ^ 7, "conjectured")
