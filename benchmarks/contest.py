@@ -43,9 +43,9 @@ def check_with_stopwatch(arguments):
     """Runs `check` in this process, and reports the time inside the program on standard error."""
     run, seconds = Program.run, []
 
-    def timed(self, text):
+    def timed(self, text, expected):
         started = time.perf_counter()
-        result = run(self, text)
+        result = run(self, text, expected)
         seconds.append(time.perf_counter() - started)
         return result
 

@@ -13,7 +13,9 @@ from sprague.core.errors import InputError
 from sprague.files.reading import decode
 from sprague.processes import ending_text, kill_group, kill_timer, start_apart
 
-_MOST_OUTPUT = 1 << 20
+_SPARE_OUTPUT = 1 << 20
+# A program may use longer words than the expected ones, and more white space.
+_BYTES_PER_EXPECTED = 4
 _BYTES_OF_ERRORS = 1000
 _SOURCES = (".c", ".cc", ".cpp", ".rs", ".go", ".java", ".hs", ".kt")
 
@@ -31,7 +33,8 @@ class Program:
     def __init__(self, command: str, seconds: float) -> None:
         self._words, self._seconds = _words(command), seconds
 
-    def run(self, text: str) -> Run:
+    def run(self, text: str, expected: str) -> Run:
+        most_output = _SPARE_OUTPUT + _BYTES_PER_EXPECTED * len(expected.encode())
         tail = bytearray()
         with tempfile.TemporaryFile() as given:
             given.write(text.encode())
@@ -42,15 +45,15 @@ class Program:
                 try:
                     with kill_timer(child, self._seconds) as expired:
                         reader.start()
-                        output = child.stdout.read(_MOST_OUTPUT)
-                        if len(output) < _MOST_OUTPUT:
+                        output = child.stdout.read(most_output)
+                        if len(output) < most_output:
                             child.wait()
                 finally:
                     kill_group(child)
                 reader.join()
         fault, ending = "crash" if child.returncode else None, ending_text(child.returncode)
-        if len(output) == _MOST_OUTPUT:
-            fault, ending = "crash", "was stopped after a megabyte of output"
+        if len(output) == most_output:
+            fault, ending = "crash", "was stopped after a megabyte of needless output"
         elif expired.is_set() and child.returncode:
             fault, ending = "timeout", f"was still running after {self._seconds:g} s"
         return Run(decode(output), tail.decode(errors="replace"), fault, ending)

@@ -30,8 +30,9 @@ class Trial(NamedTuple):
 
     def failure(self, test: Test) -> Failure | None:
         expected = self.layout.expected(self.oracle, test)
-        run = self.program.run(self.layout.text(self.oracle.problem, test))
-        if not run.fault and self.layout.answers(run.output) == " ".join(expected).split():
+        answers = " ".join(expected)
+        run = self.program.run(self.layout.text(self.oracle.problem, test), answers)
+        if not run.fault and self.layout.answers(run.output) == answers.split():
             return None
         return Failure(run.fault or "wrong", test, expected, run)
 
