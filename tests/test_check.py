@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import sprague as sg
-from sprague.contest.generation import Generator, rising_sizes
+from sprague.contest.generation import Generator, Size, rising_sizes
 from sprague.contest.layouts import template_layout
 from sprague.contest.oracle import Oracle
 from sprague.contest.setups import Wishes, set_up
@@ -108,6 +108,13 @@ def test_faults_are_named_and_shrunk(check, fault, options, verdict, text, endin
     assert ending in record["ending"]
 
 
+def test_right_answers_may_fill_more_than_a_megabyte(check):
+    source = "for n in open(0).read().split()[1:]: print('First' if int(n) % 3 else 'Second')"
+    options = ["--input", r"{tests}\n{a}", "--batch", "2e5", "--win", "First", "--lose", "Second"]
+    record = check("subtraction:1,2", source, *options, "--runs", 1)
+    assert (record["verdict"], record["positions"]) == ("passed", 200_000)
+
+
 def test_a_fault_that_needs_two_positions_in_one_input(check):
     source = (
         "t, *heaps = map(int, open(0).read().split())\nv = 0\nfor n in heaps: v += n; print(v % 3)"
@@ -133,6 +140,22 @@ def test_half_the_positions_lose_and_all_are_in_range(spec, most, counts):
     assert all(len(numbers) in counts and max(numbers) <= most for _, numbers in asked)
     assert max(max(numbers) for _, numbers in asked) > most // 2
     assert 0.47 < sum(map(oracle.loses, asked)) / len(asked) < 0.53
+
+
+def test_a_full_test_has_every_position_when_their_length_is_fixed():
+    oracle = Oracle(problem_of("nim", most=99, counts=range(2, 3), batch=50_000))
+    assert len(Generator(oracle, 0, 40).test(Size(1, "full"), is_crowded=False)) == 50_000
+
+
+@pytest.mark.parametrize(("least", "most"), [(5, 9), (2**59, 2**60), (2**63, 2**70)])
+def test_a_long_position_is_seeded_and_spreads_over_its_bounds(least, most):
+    oracle = Oracle(problem_of("nim", least=least, most=most, counts=range(3000, 3001), batch=1))
+    first, again = (Generator(oracle, 1).test(Size(1, "full"), is_crowded=False) for _ in range(2))
+    numbers = first[0].numbers
+    assert first == again
+    assert set(map(type, numbers)) == {int}
+    assert least <= min(numbers) <= max(numbers) <= most
+    assert 0.4 < (sum(numbers) / 3000 - least) / (most - least) < 0.6
 
 
 def problem_of(spec, **wishes):

@@ -16,6 +16,7 @@ from sprague.contest.kinds import Members
 from sprague.contest.losing import made_losing
 from sprague.contest.oracle import Oracle
 from sprague.contest.problems import Query, Test
+from sprague.core.columns import LARGEST_PILE, LEAST_FOR_ARRAYS
 from sprague.core.errors import InputError
 from sprague.core.limits import Pulse
 from sprague.core.positions import Piles, with_pile
@@ -69,6 +70,17 @@ def _scaled(least: int, most: int, scale: float, spare: int = 0) -> int:
     return min(least + reach + spare, most)
 
 
+def _evenly(draw: random.Random, least: int, top: int, count: int) -> list[int]:
+    span = top - least + 1
+    if count < LEAST_FOR_ARRAYS or top > LARGEST_PILE:
+        return [least + draw.getrandbits(top.bit_length() + 8) % span for _ in range(count)]
+    import numpy as np
+
+    # NumPy's own generators may give other numbers for a seed in another version.
+    words = np.frombuffer(draw.randbytes(8 * count), "<u8")
+    return list((words % np.uint64(span) + np.uint64(least)).tolist())
+
+
 class Generator:
     def __init__(self, oracle: Oracle, seed: int, most_fresh: int | None = None) -> None:
         self._oracle, self._problem = oracle, oracle.problem
@@ -93,7 +105,9 @@ class Generator:
         room = max(problem.counts[-1], _NUMBERS_IN_AN_INPUT)
         is_one_long = problem.counts[-1] * problem.batch > room and not is_crowded
         wanted = problem.batch
-        if size.style == "least" or (is_one_long and size.style != "mixed"):
+        # Positions of one length gain nothing from having an input to themselves.
+        is_alone = is_one_long and size.style != "mixed" and len(problem.counts) > 1
+        if size.style == "least" or is_alone:
             wanted = 1
         elif size.style == "mixed":
             most = max(_scaled(1, wanted, size.scale), min(wanted, 100))
@@ -121,8 +135,9 @@ class Generator:
         if not (self._most_fresh and all(found.values())):
             return []
         self.made, self.losing = self.made + count, self.losing + count // 2
-        losing = self._random.choices(found[True], k=count // 2)
-        return losing + self._random.choices(found[False], k=count - count // 2)
+        losing = itertools.islice(itertools.cycle(found[True]), count // 2)
+        winning = itertools.islice(itertools.cycle(found[False]), count - count // 2)
+        return [*losing, *winning]
 
     def _wants_loss(self) -> bool:
         if 2 * self.losing == self.made:
@@ -194,8 +209,7 @@ class Generator:
         draw, is_set = self._random, isinstance(self._problem.kind, Members)
         careful = min(count, _CAREFUL_NUMBERS)
         sizes = [self._number(least, top, 0.8 if is_set else 0.4) for _ in range(careful)]
-        span, bits = top - least + 1, top.bit_length() + 8
-        sizes += [least + draw.getrandbits(bits) % span for _ in range(count - careful)]
+        sizes += _evenly(draw, least, top, count - careful)
         if count > 1 and not is_set and draw.random() < 0.5:
             gap = self._landmark(top // 3)
             first = draw.randint(max(least, 2 * gap), max(top - gap, least))

@@ -18,7 +18,8 @@ NumberDrawer = Callable[[int], list[int]]
 
 
 def spaced(numbers: Piles) -> str:
-    return " ".join(map(str, numbers))
+    # One format call takes half the time of a `str` for each number.
+    return ("%d " * len(numbers) % numbers)[:-1]
 
 
 class Kind:

@@ -183,6 +183,7 @@ class Ruleset(ABC):
         if type(position) is not Sum:
             return self.read(position)
         if self.takes_all(position.parts):
+            # The play remembers a sum by identity, and each question must gather its own evidence.
             return Sum(*position.parts)
         return Sum(*map(self.read, position.parts))
 
