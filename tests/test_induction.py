@@ -89,7 +89,7 @@ def spoilt_late(piles, longest, largest):
     ("game", "formula"),
     [
         (sg.game(rules.nim), "xor(piles) + (len(piles) == 40)"),
-        (sg.game(rules.nim), "xor(x % 2**20 for x in piles)"),
+        (sg.game(rules.nim), "xor(x % 2**40 for x in piles)"),
         (sg.game(rules.nim), "xor(piles[:30])"),
         (sg.game(rules.nim), "sum(piles) % 2 == 0"),
         (sg.game(rules.nim, misere=True), "xor(piles) == 0"),

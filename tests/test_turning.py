@@ -66,7 +66,7 @@ def test_named_games_agree_with_a_search_of_whole_positions(name, heads, others)
 def test_formulas_agree_with_the_search_over_lone_heads(name):
     line = LINES[name](TURNS[name])
     oracle = SearchedLine(TURNS[name])
-    last = {"mogul": 13, "moidores": 12, "moebius": 16, "sym": 15, "turnips": 60}.get(name, 36)
+    last = {"mogul": 13, "moidores": 12, "moebius": 16, "sym": 15, "turnips": 90}.get(name, 36)
     for head in range(1, last + 1):
         run = range(head // 3 + 1, head + 1)
         assert (line.value(head), line.run_total(run)) == (
