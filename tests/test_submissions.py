@@ -44,6 +44,24 @@ def array_but_seven(white, n=10):
         for k in range(1, (n if n != 7000 else 1) // x + 1):
             yield white ^ frozenset(range(x, k * x + 1, x))
 
+def array_but_far(white, n=10):
+    for x in white:
+        for k in range(1, n // x + 1):
+            if (n - 7001) * k:
+                yield white ^ frozenset(range(x, k * x + 1, x))
+
+def array_but_gap(white, n=10, gap=7001):
+    for x in white:
+        for k in range(1, n // x + 1):
+            if (n - gap) * k:
+                yield white ^ frozenset(range(x, k * x + 1, x))
+
+def array_but_three(white, n=10):
+    for x in white:
+        for k in range(1, n // x + 1):
+            if (n - 3) * k:
+                yield white ^ frozenset(range(x, k * x + 1, x))
+
 def misspelt(piles):
     for i in range(len(piles)):
         yield piles[:i] + pils[i + 1 :]
@@ -175,6 +193,9 @@ def test_the_source_games_pass_their_judges(sprague, folder, rule, judge):
             1,
             "not shown independent for every n",
         ),
+        (["rules.py:array_but_far", "--judge", "haoi2015"], 1, "not shown independent"),
+        (["rules.py:array_but_gap", "--judge", "haoi2015"], 1, "not shown independent"),
+        (["rules.py:array_but_three", "--judge", "haoi2015"], 1, "cannot be exported"),
         (["rules.py:take", "--input", "{n}", "--param", "k=1..5"], 2, "needs the field {k}"),
         (["rules.py:take", "--input", "{text}"], 2, "are not strings"),
         (["rules.py:misspelt"], 2, "name 'pils' is not defined"),

@@ -12,7 +12,7 @@ from sprague.contest.judges import array_game
 from sprague.contest.laws import law_of_piles
 from sprague.contest.problems import Problem, Query
 from sprague.contest.structure import parts_outline, probed_game, with_values
-from sprague.contest.uniformity import is_uniform_in
+from sprague.contest.uniformity import SMALL_VALUES, is_uniform_in
 from sprague.core.answers import Basis, Outcome
 from sprague.core.errors import InputError, LimitError
 from sprague.core.evidence import Evidence, weakest
@@ -134,9 +134,15 @@ class Oracle:
         if name is None or list(self.problem.parameters) != [name]:
             return None
         is_length = ruleset_of(self._probed).parameters()[name] == probed_length
-        if not (is_length and is_uniform_in(self.problem.game, name)):
+        if not (is_length and is_uniform_in(self.problem.game, [name])):
             return None
-        return _Shortcut(lambda values: array_game(values[name]), False, True)
+
+        def game_at(values: dict[str, int]) -> Game:
+            if values[name] in SMALL_VALUES:
+                return with_values(self.problem.game, values)
+            return array_game(values[name])
+
+        return _Shortcut(game_at, False, True)
 
     def _by_law(self, game: Game, count: int | None, *, of_parts: bool) -> _Shortcut | None:
         problem, needs_values = self.problem, of_parts or self._needs_values

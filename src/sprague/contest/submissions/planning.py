@@ -15,7 +15,7 @@ from sprague.contest.submissions.theorem_routines import (
     pruning_routine,
     ruler_routine,
 )
-from sprague.contest.uniformity import is_uniform_in
+from sprague.contest.uniformity import SMALL_VALUES, is_uniform_in
 from sprague.core.errors import InputError, Limit, LimitError
 from sprague.core.game import Game, ruleset_of
 from sprague.core.notation import listed
@@ -27,7 +27,7 @@ _SECONDS_FOR_A_LAW, _SECONDS_BESIDE_A_TABLE = 30, 4
 _SECONDS_FOR_A_WHOLE_LAW = 40
 _MOST_PILES_BY_CASES, _MOST_VALUES_BY_CASES = 5, 12
 # A rule's structure is read at these values of a parameter, as far as its range has them.
-_PROBED_VALUES = (97, 1000, 12, 10**12, 0)
+_PROBED_VALUES = (97, 1000, 10**12, *SMALL_VALUES)
 
 
 class Planner:
@@ -58,7 +58,7 @@ class Planner:
         if outline is None or None in outlines:
             return None
         is_read_alike = outline.game is games[0][0] or is_array(problem.game)
-        if not (is_read_alike or all(is_uniform_in(problem.game, name) for name in names)):
+        if names and not (is_read_alike or is_uniform_in(problem.game, names)):
             self.obstacles.append(f"its parts were not shown independent for every {listed(names)}")
             return None
         if outline.last_multiple:
@@ -171,8 +171,12 @@ class Planner:
 def _probed_games(problem: Problem) -> Iterator[tuple[Game, dict[str, int]]]:
     """The game at some values of its parameters."""
     ranges = problem.parameters
-    for target in _PROBED_VALUES if ranges else (0,):
-        values = {name: min(max(target, own[0]), own[-1]) for name, own in ranges.items()}
+    each = (
+        dict.fromkeys(min(max(target, own[0]), own[-1]) for target in _PROBED_VALUES)
+        for own in ranges.values()
+    )
+    for chosen in itertools.product(*each):
+        values = dict(zip(ranges, chosen, strict=True))
         yield with_values(problem.game, values), values
 
 
