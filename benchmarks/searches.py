@@ -79,7 +79,7 @@ def peak_bytes():
 
 def bytes_a_position(rule, start):
     game = sg.game(rule)
-    search = play_of(game).planner.methods.compiled
+    search = play_of(game).planner.engines.compiled
     search.value(ENDS[type(start)])  # The compiler's own memory is no part of the figure.
     before = peak_bytes()
     value = search.value(start)

@@ -7,6 +7,7 @@ void bind_array_game(nb::module_&);
 void bind_automata(nb::module_&);
 void bind_chomp(nb::module_&);
 void bind_chomp_sieve(nb::module_&);
+void bind_completions(nb::module_&);
 void bind_cram(nb::module_&);
 void bind_edge_pairs(nb::module_&);
 void bind_graphs(nb::module_&);
@@ -31,6 +32,7 @@ NB_MODULE(_native, module) {
   sprague::bind_automata(module);
   sprague::bind_chomp(module);
   sprague::bind_chomp_sieve(module);
+  sprague::bind_completions(module);
   sprague::bind_cram(module);
   sprague::bind_edge_pairs(module);
   sprague::bind_graphs(module);

@@ -26,6 +26,8 @@ class Search {
     return std::visit([](const auto& table) { return table.size(); }, table_);
   }
 
+  Int steps() const { return rule_.total_steps(); }
+
   int find(const Position& position) const {
     try {
       return std::visit([&](const auto& table) { return find_in(table, position); }, table_);
@@ -168,6 +170,7 @@ void bind_search(nb::module_& module) {
              new (self) Search(address, constants, format, misere);
            })
       .def("__len__", &Search::size)
+      .def_prop_ro("steps", &Search::steps)
       .def("find", &Search::find)
       .def("settle", &search::settle_one)
       .def("settle_rows", &search::settle_rows)

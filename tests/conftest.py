@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from sprague import cli
+from sprague.solving import planner
 
 settings.register_profile(
     "seeded",
@@ -35,6 +36,18 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPRAGUE_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def methods(monkeypatch):
+    """Changes the table of the games made afterwards: some rows join at once, others never."""
+
+    def change(*, first=(), without=()):
+        assert {*first, *without} <= {row.name for row in planner.METHODS}
+        rows = [row._replace(start=0) if row.name in first else row for row in planner.METHODS]
+        monkeypatch.setattr(planner, "METHODS", [row for row in rows if row.name not in without])
+
+    return change
 
 
 class Result(NamedTuple):

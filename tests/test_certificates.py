@@ -164,7 +164,7 @@ def test_a_verdict_that_a_time_limit_caused_is_not_kept(monkeypatch):
         patch.setattr(limits_module, "_limits", contextvars.ContextVar("late", default=late))
         with pytest.raises(sg.LimitError):
             assert prover.obstacle
-    assert prover.decide(claim, 0, test_if_open=False).limit is Limit.TIME
+    assert prover.decide(claim, 0, test_if_open=False).limit is Limit.BUDGET
     assert prover.obstacle is None
     assert prover.decide(claim, 100).proved
 

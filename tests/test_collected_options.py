@@ -47,8 +47,8 @@ def test_a_huge_list_is_never_built_where_a_law_answers(misere):
     assert [move.to for move in game.winning_moves((HUGE, 7))] == [(7, 7)]
 
 
-def test_a_list_past_the_budget_is_refused(monkeypatch):
-    monkeypatch.setattr("sprague.solving.found_laws.FoundLaws.law", lambda *_, **__: None)
+def test_a_list_past_the_budget_is_refused(methods):
+    methods(without=["law of piles"])
     game = sg.game(lambda n: [(x * x + 1) % n for x in range(n)])
     with sg.limits(memory="20MB"), pytest.raises(sg.LimitError, match="yield them one by one"):
         game.outcome(HUGE)

@@ -15,7 +15,6 @@ from sprague.core.game import ruleset_of
 from sprague.engines.compiled import kernel
 from sprague.engines.compiled.search import CompiledSearch
 from sprague.engines.search import PlainSearch
-from sprague.solving import allowances
 
 
 def compiled(rule, *, misere=False, **options):
@@ -29,10 +28,9 @@ def unchecked(monkeypatch):
 
 
 @pytest.fixture
-def at_once(monkeypatch):
+def at_once(methods):
     """The planner gives the plain search no time first."""
-    monkeypatch.setattr(allowances, "GLANCE", 0)
-    monkeypatch.setattr(allowances, "TRIAL", 0)
+    methods(first=["to compile"])
 
 
 @pytest.mark.parametrize("name", CASES)

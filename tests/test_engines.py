@@ -165,6 +165,8 @@ def test_a_game_answers_on_after_an_engine_gives_up():
 def test_a_large_table_moves_to_compiled_code_that_a_later_process_finds(tmp_path):
     script = (
         "import sprague as sg, sys, numba.core.event as event\n"
+        "from sprague.solving import planner\n"
+        "planner.METHODS = [row for row in planner.METHODS if row.name != 'to compile']\n"
         f"game = sg.load('{ROOT}/examples/piles.py:st_wythoff')\n"
         "with event.install_recorder('numba:compile') as compiles:\n"
         "    print(game.table((131, 132))[-1, -1], bool(compiles.buffer))"

@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 from support import plain
 
 import sprague as sg
-from sprague.core import turns
+from sprague.core import allowances
 from sprague.core.errors import Limit
 from sprague.core.game import ruleset_of
 from sprague.engines.suitable_at_any_size import engine_at_any_size
 from sprague.rules.python.indexed_scans import with_indexes
-from sprague.solving import allowances
 
 
 def by_start(ending, words):
@@ -188,9 +187,8 @@ def test_an_endless_search_is_refused_with_what_was_tried(monkeypatch):
     def endless(word):
         yield (*word, len(word) % 7 / 2)
 
-    monkeypatch.setattr(turns, "SECONDS_FOR_A_QUESTION", 0.2)
-    for name in ("LAST_RESORT", "DEAR", "ADVICE"):
-        monkeypatch.setattr(allowances, name, 0.2)
-    with pytest.raises(sg.LimitError, match=r"no end in sight.*looked in vain for") as caught:
+    monkeypatch.setattr(allowances, "QUESTION", 1)
+    monkeypatch.setattr(allowances, "CONJECTURE", 0.2)
+    with pytest.raises(sg.LimitError, match=r"(?s)the search: it had no end.*--seconds") as caught:
         sg.game(endless).solve((0.5,))
     assert caught.value.limit is Limit.EFFORT

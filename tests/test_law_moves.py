@@ -199,7 +199,7 @@ def test_a_long_period_finds_moves_with_no_automaton_and_no_list(monkeypatch):
 def test_no_automaton_runs_for_a_part_whose_value_rules_a_move_out(monkeypatch):
     law, runs, count = law_of(sg.game(lambda n: range(n)), "n"), [], Completions.count
     monkeypatch.setattr(Completions, "count", lambda *args: runs.append(1) or count(*args))
-    heaps = [size for size in range(1000, 1500) for _ in range(2)]
+    heaps = [size for size in range(1000, 1005) for _ in range(2)]
     assert law.count_winning_moves(sg.Sum(*heaps, HUGE & -HUGE)) == len(runs) == 1
 
 

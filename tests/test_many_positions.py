@@ -1,16 +1,17 @@
 """Very many parts or lines are answered together, and get the answers that each gets alone."""
 
 import functools
+import math
 import operator
 import random
 
 import pytest
-from support import ROOT
+from support import ROOT, plain
 
 import sprague as sg
 from sprague.core.columns import LEAST_FOR_ARRAYS
-from sprague.show.batches import solution_lines_together
 from sprague.show.solutions import solution_line
+from sprague.solving.batches import Request, report_on, reports_on
 
 COUNT = LEAST_FOR_ARRAYS + 100
 
@@ -54,7 +55,8 @@ GAMES = {
 def test_lines_and_sums_are_those_of_single_questions(name):
     make, positions = GAMES[name]
     game = make()
-    lines = solution_lines_together(game, positions)
+    reports = reports_on(game, positions, Request())
+    lines = [solution_line(game, report.solution, in_full=False) for report in reports]
     alone = [game.solve(position) for position in positions[::7]]
     assert lines[::7] == [solution_line(game, each, in_full=False) for each in alone]
     values = [int(line.partition("value ")[2].partition(";")[0]) for line in lines]
@@ -63,10 +65,146 @@ def test_lines_and_sums_are_those_of_single_questions(name):
     assert not solution.grundy or game.outcome(solution.winning_move.to) == "P"
 
 
+def lasker(n):
+    yield from range(n)
+    for a in range(1, n // 2 + 1):
+        yield sg.Sum(a, n - a)
+
+
+def kayles(n):
+    for pins in (2, 1):
+        for left in range(n - pins + 1):
+            yield sg.Sum(left, n - pins - left)
+
+
+def at_most_half(n):
+    for take in range(1, n // 2 + 1):
+        yield n - take
+
+
+def up_to_hundreds(n):
+    for take in range(2, min(n, 140) + 1):
+        yield n - take
+
+
+def squares(n):
+    for side in range(1, math.isqrt(n) + 1):
+        yield n - side * side
+
+
+def wythoff(piles):
+    a, b = piles
+    for take in range(1, max(a, b) + 1):
+        if take <= a:
+            yield a - take, b
+        if take <= b:
+            yield a, b - take
+        if take <= min(a, b):
+            yield a - take, b - take
+
+
+def both_piles(piles):
+    a, b = piles
+    for x in range(min(a, 2) + 1):
+        for y in range(b + 1):
+            if x + y > 0 and y % 2 == 0:
+                yield a - x, b - y
+
+
+def nim(piles):
+    for i, pile in enumerate(piles):
+        for left in range(pile):
+            yield (*piles[:i], left, *piles[i + 1 :])
+
+
+def staircase(piles):
+    for i, pile in enumerate(piles):
+        for count in range(1, pile + 1):
+            after = list(piles)
+            after[i] -= count
+            if i > 0:
+                after[i - 1] += count
+            yield tuple(after)
+
+
+# The rule, whether play is misère, its piles, and a size that the plain search reaches.
+RULES = [
+    (takes, True, None, 300),
+    (lasker, False, None, 150),
+    (kayles, False, None, 600),
+    (kayles, True, None, 20),
+    (at_most_half, False, None, 300),
+    (up_to_hundreds, False, None, 600),
+    (wythoff, False, 2, 30),
+    (wythoff, True, 2, 30),
+    (both_piles, False, 2, 20),
+    (nim, False, 5, 4),
+    (nim, True, 5, 4),
+    (staircase, False, 4, 4),
+]
+
+
+def told(report):
+    solution, count, moves = report
+    return solution.outcome, solution.winning_move, count, list(moves)
+
+
+def assert_as_alone(game, alone, positions, step):
+    request = Request(counts_moves=True, most_moves=3)
+    together = reports_on(game, positions, request)[::step]
+    expected = [report_on(alone, position, request) for position in positions[::step]]
+    assert list(map(told, together)) == list(map(told, expected))
+    assert any(report.moves for report in together)
+
+
+@pytest.mark.parametrize(("rule", "misere", "arity", "size"), RULES)
+def test_moves_and_counts_by_a_law_are_those_of_single_questions(rule, misere, arity, size):
+    game = sg.game(rule, misere=misere)
+    assert_as_alone(game, game, drawn(10**18, arity)[:400], 40)
+    assert_as_alone(game, plain(game), drawn(size, arity)[:400], 1)
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_moves_and_counts_by_a_table_are_those_of_the_search(misere, methods):
+    methods(without=["piecemeal"])
+    game = sg.game(squares, misere=misere)
+    assert_as_alone(game, plain(game), drawn(3000), 9)
+
+
+def test_the_moves_of_very_many_parts_are_counted():
+    heaps = drawn(300)
+    for rule, misere in ((lasker, False), (kayles, False)):
+        game = sg.game(rule, misere=misere)
+        game.solve(10**18)
+        expected = plain(game).count_winning_moves(sg.Sum(*heaps))
+        assert game.count_winning_moves(sg.Sum(*heaps)) == expected > 0
+    piles = tuple(drawn(10**18))
+    assert sg.game(nim).count_winning_moves(piles) == sg.load("nim").count_winning_moves(piles)
+
+
+def test_misere_counts_by_residues_are_those_of_the_code():
+    def in_the_codes_order(n):
+        for pins in (1, 2):
+            for left in range((n - pins) // 2 + 1):
+                yield sg.Sum(left, n - pins - left)
+
+    position = sg.Sum(*drawn(10**15)[:400], 1)
+    expected = sg.load("kayles", misere=True).count_winning_moves(position)
+    assert sg.game(in_the_codes_order, misere=True).count_winning_moves(position) == expected > 0
+
+
+def test_a_file_is_answered_up_to_the_line_that_is_refused(sprague):
+    text = "".join(f"{heap}\n" for heap in [*range(1, 50), 10**18, 3])
+    result = sprague("solve", "0.6", "--from", "-", "--memory", "1MB", stdin=text)
+    assert (result.status, len(result.out.splitlines())) == (1, 49)
+    assert "line 50" in result.err
+
+
 def test_heaps_beyond_machine_integers_stay_exact():
     heaps = [*drawn(10**6), 2**64 + 5]
     assert sg.load("nim").grundy(sg.Sum(*heaps)) == functools.reduce(operator.xor, heaps)
-    assert solution_lines_together(sg.load("nim"), heaps) == [None] * len(heaps)
+    reports = reports_on(sg.game(takes), heaps, Request(counts_moves=True))
+    assert reports[-1].solution.winning_move == sg.game(takes).solve(heaps[-1]).winning_move
 
 
 def test_one_winner_among_very_many_losers():

@@ -10,7 +10,6 @@ import sprague as sg
 from sprague.core.engine import Unsuited
 from sprague.laws import discovery
 from sprague.rules.python import reader
-from sprague.solving import allowances
 
 
 def take_up_to_three(n):
@@ -74,7 +73,7 @@ def test_earlier_questions_change_no_answer(make, huge, shape, positions):
         assert used.solve(position).basis == make().solve(position).basis
 
 
-def test_a_value_that_is_too_dear_stays_left_out_once_a_law_is_known():
+def test_a_known_law_gives_a_value_that_is_too_dear_to_compute():
     def nim(piles):
         a, b = piles
         yield from ((left, b) for left in range(a))
@@ -82,7 +81,8 @@ def test_a_value_that_is_too_dear_stays_left_out_once_a_law_is_known():
 
     used = sg.game(nim)
     assert used.grundy((10**30, 1)) == 10**30 + 1
-    assert report(used, (9000, 9001)) == report(sg.game(nim), (9000, 9001))
+    assert used.solve((9000, 9001)).grundy == 1
+    assert sg.game(nim).solve((9000, 9001)).grundy is None
 
 
 def test_a_search_that_filled_the_memory_does_not_spoil_the_next():
@@ -99,7 +99,7 @@ def test_an_engine_that_gave_up_on_a_large_box_still_fills_a_small_one():
             yield n**5 % n
 
     game = sg.game(rule)
-    (sweep,) = game._play.planner.methods.boxes(None).engines[-1:]
+    (sweep,) = game._play.planner.engines.boxes(None).engines[-1:]
     with pytest.raises(Unsuited, match="OverflowError"):
         sweep.table((10**4,))
     assert not sweep.applies(10**4, needs_value=True)
@@ -107,11 +107,8 @@ def test_an_engine_that_gave_up_on_a_large_box_still_fills_a_small_one():
 
 
 @pytest.mark.parametrize("rule", [every_split, ordered_kayles, take_up_to_three])
-def test_a_period_gives_the_rules_own_moves(rule, monkeypatch):
-    monkeypatch.setattr(allowances, "DEAR", 0)
-    monkeypatch.setattr(allowances, "GLANCE", 0)
-    monkeypatch.setattr(allowances, "TRIAL", 0)
-    monkeypatch.setattr(allowances, "SHARE_FOR_A_LAW", 10**9)
+def test_a_period_gives_the_rules_own_moves(rule, methods):
+    methods(first=["period"], without=["at hand", "tables"])
     game, oracle = sg.game(rule), plain(sg.game(rule))
     assert game.solve(601).basis == "proved"
     for position in (601, sg.Sum(600, 333)):
@@ -139,12 +136,12 @@ def test_the_rule_is_read_once_and_a_law_is_sought_once(monkeypatch):
         monkeypatch.setattr(owner, name, counting)
 
     counted(reader, "read_rule")
-    counted(discovery, "search_for_law")
+    counted(discovery.LawSearch, "__init__")
     game = example("piles.py:wythoff")
     for extra in range(3):
         game.solve((10**40 + extra, 10**50))
     game.table((300, 300))
-    assert calls == {"read_rule": 1, "search_for_law": 1}
+    assert calls == {"read_rule": 1, "__init__": 1}
 
 
 def test_only_a_guess_is_answered_by_a_conjecture(monkeypatch):
@@ -174,7 +171,6 @@ def test_a_value_from_a_conjecture_makes_the_solution_one(monkeypatch):
         yield from map(int, map(str, range(n)))
 
     monkeypatch.setattr("sprague.laws.tabulating._MOST_CELLS", 600)
-    monkeypatch.setattr(allowances, "BEFORE_GUESSING", 0.05)
     solution = sg.game(nim).solve(sg.Sum(7, 10**100), guess=True)
     assert (solution.grundy, solution.basis) == (10**100 ^ 7, "conjectured")
 

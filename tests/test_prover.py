@@ -135,7 +135,7 @@ def test_a_false_losing_set_of_a_game_that_splits_is_refuted():
 
 
 @pytest.mark.parametrize(
-    ("limit", "kind"), [({"seconds": 1e-9}, Limit.TIME), ({"memory": "100kB"}, Limit.MEMORY)]
+    ("limit", "kind"), [({"seconds": 1e-9}, Limit.BUDGET), ({"memory": "100kB"}, Limit.MEMORY)]
 )
 def test_time_and_states_are_capped(limit, kind):
     prover, claim = prepared(ONE_OR_ALL, "a ^ b ^ c ^ d ^ e == 0", None)

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import math
 import sqlite3
 from pathlib import Path
 
@@ -65,8 +64,7 @@ def test_notakto_has_its_published_quotient_from_its_rule():
     assert found.element(0b111) == "1"
 
 
-def test_the_planner_solves_many_boards_of_notakto(monkeypatch):
-    monkeypatch.setattr("sprague.solving.allowances.SEARCH_BEFORE_A_QUOTIENT", 0)
+def test_the_planner_solves_many_boards_of_notakto():
     game = example("shapes.py:notakto")
     solution = game.solve(sg.Sum(*[0] * 1001))
     assert (solution.outcome, solution.basis) == ("N", "proved")
@@ -194,8 +192,9 @@ def test_a_partial_quotient_refuses_larger_heaps_and_shortens_their_search():
     with pytest.raises(sg.LimitError, match="21 is not covered"):
         found.outcome(sg.Sum(3, 21))
     sums = play_of(game).whole
-    assert sums.by_quotient([20], math.inf)
-    sums.use_partial(sums._finders[True])
+    quotients = play_of(game).planner.engines.quotients
+    assert quotients.engine_for(20)
+    sums.use_partial(quotients._finders[True])
     position = sg.Sum(22, 9)
     assert sums.outcome(position) == plain(game).outcome(position)
     assert sums.outcome(sg.Sum(*[20] * 500, 22)) == sg.misere_quotient(game, to_heap=22).outcome(

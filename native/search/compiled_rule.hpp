@@ -73,6 +73,9 @@ class CompiledRule {
   // Returns about how many steps the latest run took.
   Int steps() const { return report_[0] + report_[1]; }
 
+  // Returns about how many steps all runs have taken, with the search's work on each.
+  Int total_steps() const { return total_steps_; }
+
   const Format format;
 
  private:
@@ -82,6 +85,7 @@ class CompiledRule {
     if (const Int status = function_(position, heap_.get(), output_.get(), report_, order)) {
       throw Stop(status);
     }
+    total_steps_ += steps() + kStepsOfARun;
   }
 
   // It does not depend on the order of the options, or of their parts.
@@ -102,6 +106,9 @@ class CompiledRule {
     return total;
   }
 
+  static constexpr Int kStepsOfARun = 24;
+
+  Int total_steps_ = 0;
   Function function_;
   std::unique_ptr<Int[]> heap_;
   std::unique_ptr<Int[]> output_;

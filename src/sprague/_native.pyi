@@ -1,5 +1,5 @@
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 _Report: TypeAlias = Callable[[float], None]
 _Vector: TypeAlias = Sequence[int]
@@ -28,6 +28,19 @@ def range_mex(
 ) -> None: ...
 def subtraction(
     amounts: memoryview, values: memoryview, most_sets: int, report: _Report, /
+) -> None: ...
+def complete_rows(
+    next: _Vector,
+    accepts: _Vector,
+    base: int,
+    places: _Vector,
+    levels: int,
+    given: Any,
+    counts: Any,
+    values: Any,
+    threads: int,
+    report: _Report,
+    /,
 ) -> None: ...
 
 class Dfa:
@@ -175,6 +188,8 @@ class Search:
         /,
     ) -> None: ...
     def __len__(self) -> int: ...
+    @property
+    def steps(self) -> int: ...
     def find(self, position: _Vector, /) -> int: ...
     def settle(self, position: _Vector, most: int, memory: int, report: _Report, /) -> int: ...
     def settle_rows(

@@ -13,9 +13,11 @@ from typing import TypeAlias, TypeVar
 
 from sprague._native import Dfa
 from sprague.automata.numeration import Ceiling, Numeration
+from sprague.core import allowances
 from sprague.core.digits import rounded
 from sprague.core.errors import Limit, LimitError
 from sprague.core.limits import Pulse, current_limits
+from sprague.core.work import spend
 
 Letter: TypeAlias = tuple[int, ...]
 _State = TypeVar("_State", bound=Hashable)
@@ -40,13 +42,14 @@ def _check_tracks(numeration: Numeration, count: int) -> None:
         raise LimitError(f"an automaton would read {count} numbers at once, which is too many")
 
 
-def _within_limit(dfa: Dfa | None) -> Dfa:
+def _within_limit(dfa: Dfa | None, letter_count: int) -> Dfa:
     if dfa is None:
         raise LimitError(
             f"an automaton passed the state limit of {rounded(_most_transitions())} transitions, "
             "which follows the memory budget",
             limit=Limit.MEMORY,
         )
+    spend(allowances.AUTOMATON + len(dfa) * letter_count * allowances.TRANSITION)
     return dfa
 
 
@@ -88,9 +91,8 @@ class Automaton:
             return self
         base, count = self.numeration.digit_count, len(self.tracks)
         dfa = self.dfa.project(base, count, kept, _most_transitions(), _pulse)
-        return Automaton(
-            self.numeration, [self.tracks[place] for place in kept], _within_limit(dfa)
-        )
+        tracks = [self.tracks[place] for place in kept]
+        return Automaton(self.numeration, tracks, _within_limit(dfa, base**count))
 
     def _only_valid(self) -> "Automaton":
         return self if self.numeration.is_base else self & valid(self.numeration, self.tracks)
@@ -102,7 +104,7 @@ class Automaton:
         own, others = ([tracks.index(track) for track in side.tracks] for side in (self, other))
         base, most = self.numeration.digit_count, _most_transitions()
         dfa = self.dfa.product(other.dfa, base, len(tracks), own, others, is_union, most, _pulse)
-        return Automaton(self.numeration, tracks, _within_limit(dfa))
+        return Automaton(self.numeration, tracks, _within_limit(dfa, base ** len(tracks)))
 
 
 def explore(
@@ -162,6 +164,7 @@ def _explore(
     most_cells = max(_MOST_BUILT_TRANSITIONS, _most_transitions() // 4)
     for state, to_come in states:
         _pulse()
+        spend(len(distinct[0]) * allowances.MOVE + len(effects[0]) * allowances.TRANSITION)
         steps, cells = (len(states) * len(own[0]) for own in (distinct, effects))
         if steps > _MOST_BUILT_TRANSITIONS or cells > most_cells:
             raise LimitError("a constant or a factor passes the prover's state limit")

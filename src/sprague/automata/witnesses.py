@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from sprague._native import complete_rows
 from sprague.automata.arithmetic import among, compare
 from sprague.automata.automaton import Automaton, Letter, letters
-from sprague.core.limits import Pulse
+from sprague.core.limits import Pulse, thread_count
+from sprague.core.positions import IntArray
 
 _TOTAL = " total"
 _pulse = Pulse("reading off moves")
@@ -90,6 +92,40 @@ class Completions:
             track_count = len(self._choices[0][0])
             tracks = ([letter[track] for letter in word] for track in range(track_count))
             yield tuple(map(self._numeration.value, tracks))
+
+    def count_rows(self, given: IntArray) -> IntArray:
+        """`count` for each row of machine integers. Raises OverflowError."""
+        return self._completed(given, 0)[0]
+
+    def least_of_rows(self, given: IntArray, most: int) -> tuple[IntArray, IntArray]:
+        """The least values of the one later track, each after its row. Raises OverflowError."""
+        import numpy as np
+
+        counts, values = self._completed(given, most)
+        is_found = np.arange(most) < counts[:, None]
+        return np.nonzero(is_found)[0], values[is_found]
+
+    def _completed(self, given: IntArray, most: int) -> tuple[IntArray, IntArray]:
+        import numpy as np
+
+        counts, values = np.zeros(len(given), np.int64), np.zeros((len(given), most), np.int64)
+        if len(given):
+            numeration = self._numeration
+            places = numeration.places(len(numeration.digits(2**63 - 1)))
+            levels = len(numeration.digits(int(given.max(initial=0)))) + self._longest_lead
+            complete_rows(
+                self._transitions.tolist(),
+                self._accepts,
+                numeration.digit_count,
+                places,
+                levels,
+                np.ascontiguousarray(given),
+                counts,
+                values,
+                thread_count(),
+                _pulse,
+            )
+        return counts, values
 
     def _columns(self, given: Sequence[int]) -> list[int]:
         """What the given numbers add to each letter, from their highest digit on."""

@@ -14,6 +14,7 @@ from sprague.cli.options import (
     within_limits,
 )
 from sprague.cli.statuses import NO_ANSWER
+from sprague.core import allowances
 from sprague.core.errors import located
 from sprague.core.game import Game
 from sprague.core.limits import current_limits, without_deadline
@@ -59,10 +60,9 @@ def discover(
       sprague discover rules.py --like "'0110'"
     """
     from sprague.laws.discover import findings_for
-    from sprague.laws.discovery import DEFAULT_SECONDS
     from sprague.laws.law import law_json
 
-    seconds = current_limits().seconds or DEFAULT_SECONDS
+    seconds = current_limits().seconds or allowances.LAW
     with located("--like"):
         position = None if like is None else game.parse(like)
     with without_deadline():

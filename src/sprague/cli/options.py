@@ -210,7 +210,11 @@ def unused_name(stem: str, ending: str) -> str:
     return next(name for name in names if not os.path.lexists(name))
 
 
-def print_json(value: Any, out: TextIO) -> None:
+def json_text(value: Any) -> str:
     import json
 
-    print(json.dumps(value), file=out)
+    return json.dumps(value)
+
+
+def print_json(value: Any, out: TextIO) -> None:
+    print(json_text(value), file=out)

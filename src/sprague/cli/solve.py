@@ -1,6 +1,6 @@
 """sprague solve"""
 
-import itertools
+import contextlib
 from typing import NamedTuple, TextIO
 
 import click
@@ -11,65 +11,66 @@ from sprague.cli.options import (
     ANY_PATH,
     NUMBER_ARGUMENTS,
     json_option,
-    print_json,
+    json_text,
     with_checkpoint,
     with_game,
     within_limits,
 )
 from sprague.cli.positions import print_notes, read_position
-from sprague.core.answers import Justification
 from sprague.core.errors import LimitError, located
-from sprague.core.evidence import Evidence
 from sprague.core.game import Game, ruleset_of, under
 from sprague.core.play import Policy
 from sprague.core.positions import Position, parts_of
+from sprague.engines.search_budget import collector_paused
 from sprague.files.reading import source_name
 from sprague.show import solutions
+from sprague.solving.batches import Report, Request, report_on, reports_on
 
 _POSITIONS_AT_ONCE = 10**5
 
 
-class _Report(NamedTuple):
+class _Printer(NamedTuple):
     game: Game
     out: TextIO
     as_json: bool
-    counting: bool
-    most_moves: int | None
+    request: Request
+    lists_moves: bool
     in_full: bool
     extras: tuple[str, ...]
     # The game as it may answer: by its own methods, with guesses too, or by a saved law.
     answering: Game
 
-    def print(self, position: Position, line: int | None = None) -> None:
+    def print(self, position: Position) -> None:
+        print(self._text(self._report(position), None), file=self.out)
+
+    def print_many(self, positions: list[Position], lines: list[int], source: str) -> None:
+        reports = reports_on(self.answering, positions, self.request)
+        # The collector would go through all the reports again and again.
+        with contextlib.nullcontext() if None in reports or self.extras else collector_paused():
+            for position, line, report in zip(positions, lines, reports, strict=True):
+                if type(report) is Report and not self.extras:
+                    self.out.write(self._text(report, line) + "\n")
+                    continue
+                with located(f"{source}, line {line}"):
+                    print(self._text(self._report(position, report), line), file=self.out)
+
+    def _report(self, position: Position, known: Report | LimitError | None = None) -> Report:
         try:
-            self._print(self.answering, position, line)
+            if isinstance(known, LimitError):
+                raise known
+            return known or report_on(self.answering, position, self.request)
         except LimitError as error:
             first = next(iter(parts_of(position)), None)
             has_piles = ruleset_of(self.game).piles_of(first)
             if self.answering is not self.game or not has_piles or "--guess" in str(error):
                 raise
             hint = "With --guess, a conjectured law may answer"
-            raise LimitError(f"{error}. {hint}", limit=error.limit) from None
-
-    def print_many(self, positions: list[Position], lines: list[int], source: str) -> None:
-        texts: list[str | None] = [None] * len(positions)
-        if not (self.as_json or self.counting or self.most_moves or self.extras):
-            from sprague.show.batches import solution_lines_together
-
-            texts = solution_lines_together(self.answering, positions)
-        if None not in texts:
-            print("\n".join(filter(None, texts)), file=self.out)
-            return
-        for position, line, text in zip(positions, lines, texts, strict=True):
-            if text is None:
-                with located(f"{source}, line {line}"):
-                    self.print(position, line)
-            else:
-                print(text, file=self.out)
+            separator = "\n" if "\n" in str(error) else ". "
+            raise LimitError(f"{error}{separator}{hint}", limit=error.limit) from None
 
     def _extras(self, position: Position) -> dict[str, object]:
         extras: dict[str, object] = {}
-        if self.game.loopy and not self.game.misere:
+        if "smith_value" in self.extras:
             extras["smith_value"] = str(self.game.smith_value(position))
         if "remoteness" in self.extras:
             extras["remoteness"] = sprague.remoteness(self.game, position)
@@ -80,15 +81,9 @@ class _Report(NamedTuple):
             extras |= {"misere_form": str(form), "birthday": form.birthday}
         return extras
 
-    def _print(self, game: Game, position: Position, line: int | None) -> None:
-        in_full = self.in_full
-        solution = game.solve(position)
-        with Evidence() as evidence:
-            count = game.count_winning_moves(position) if self.counting else None
-            moves = list(itertools.islice(game.winning_moves(position), self.most_moves or 0))
-        justification = evidence.added_to(Justification(solution.basis, solution.reason))
-        solution.basis, solution.reason = justification.basis, justification.reason
-        extras = self._extras(position)
+    def _text(self, report: Report, line: int | None) -> str:
+        (solution, count, moves), game, in_full = report, self.answering, self.in_full
+        extras = self._extras(solution.position) if self.extras else {}
         if self.as_json:
             record = {"game": game.name} | solutions.solution_json(solution, in_full=in_full)
             record |= extras
@@ -96,20 +91,22 @@ class _Report(NamedTuple):
                 record["line"] = line
             if count is not None:
                 record["winning_move_count"] = count
-            if self.most_moves is not None:
+            if self.lists_moves:
                 record["winning_moves"] = [solutions.move_json(m, in_full=in_full) for m in moves]
-            print_json(record, self.out)
-            return
+            return json_text(record)
         if line is None:
             lines = solutions.solution_lines(game, solution, in_full=in_full)
             lines += [f"Winning moves: {count}"] * (count is not None)
             lines += [f"{key.capitalize()}: {value}" for key, value in _in_words(extras)]
         else:
             lines = [solutions.solution_line(game, solution, in_full=in_full)]
-            lines[0] += f"; winning moves: {count}" * (count is not None)
-            lines[0] += "".join(f"; {key}: {value}" for key, value in _in_words(extras))
-        lines += [f"  - {solutions.move_text(game, move, in_full=in_full)}" for move in moves]
-        print("\n".join(lines), file=self.out)
+            if count is not None:
+                lines[0] += f"; winning moves: {count}"
+            if extras:
+                lines[0] += "".join(f"; {key}: {value}" for key, value in _in_words(extras))
+        for move in moves:
+            lines.append(f"  - {solutions.move_text(game, move, in_full=in_full)}")
+        return "\n".join(lines)
 
 
 def _answering(game: Game, law_path: str | None, guess: bool) -> Game:
@@ -176,20 +173,22 @@ def solve(
         raise click.UsageError("Give either a position, as in `3 5 6`, or --from FILE.")
     extras = ("remoteness",) * remoteness + ("genus",) * genus + ("misere_form",) * misere_form
 
-    def report_on(game: Game) -> _Report:
-        return _Report(
-            game, out, as_json, count, moves, full, extras, _answering(game, law_path, guess)
-        )
+    request = Request(count, moves or 0, has_reasons=as_json)
+
+    def printer_for(game: Game) -> _Printer:
+        own = ("smith_value",) * (game.loopy and not game.misere) + extras
+        answering = _answering(game, law_path, guess)
+        return _Printer(game, out, as_json, request, moves is not None, full, own, answering)
 
     if from_path is None:
         game, position = read_position(game, words)
-        report_on(game).print(position)
+        printer_for(game).print(position)
         return
     from sprague.files.position_file import read_positions
 
     found = read_positions(game, from_path)
     print_notes(tuple(found.notes))
-    report = report_on(game)
+    printer = printer_for(game)
     for start in range(0, len(found.positions), _POSITIONS_AT_ONCE):
         batch = slice(start, start + _POSITIONS_AT_ONCE)
-        report.print_many(found.positions[batch], found.lines[batch], source_name(from_path))
+        printer.print_many(found.positions[batch], found.lines[batch], source_name(from_path))

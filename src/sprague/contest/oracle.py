@@ -13,20 +13,20 @@ from sprague.contest.laws import law_of_piles
 from sprague.contest.problems import Problem, Query
 from sprague.contest.structure import parts_outline, probed_game, with_values
 from sprague.contest.uniformity import SMALL_VALUES, is_uniform_in
-from sprague.core.answers import Basis, Outcome
+from sprague.core import allowances
+from sprague.core.answers import Basis, Outcome, weakest
+from sprague.core.budgets import Account
 from sprague.core.errors import InputError, LimitError
-from sprague.core.evidence import Evidence, weakest
+from sprague.core.evidence import Evidence
 from sprague.core.game import Game, play_of, ruleset_of, under
 from sprague.core.play import Policy
 from sprague.core.positions import Piles, Position, Sum
-from sprague.core.turns import Clock
 from sprague.laws.law import Law, game_of
 
 _Answer = TypeVar("_Answer")
 _GAMES_KEPT, _ANSWERS_KEPT = 64, 64
 # Up to here tables are quicker than a search for a law, and up to there than a doubtful one.
 _LARGEST_TABULATED, _LARGEST_NOT_GUESSED = 300, 10**5
-_SECONDS_FOR_A_LAW = 5
 
 
 class _Shortcut(NamedTuple):
@@ -98,7 +98,7 @@ class Oracle:
             return game.outcome(position)  # Its refusal says what would work.
 
     def _asked(self, ask: Callable[[Position], _Answer], position: Position) -> _Answer:
-        with Clock(), Evidence() as evidence:
+        with Account(), Evidence() as evidence:
             answer = ask(position)
         if self._guess and not self.has_guessed:
             bases = (justification.basis for justification in evidence.justifications())
@@ -147,7 +147,7 @@ class Oracle:
     def _by_law(self, game: Game, count: int | None, *, of_parts: bool) -> _Shortcut | None:
         problem, needs_values = self.problem, of_parts or self._needs_values
         found = law_of_piles(
-            game, count, problem.parameters, _SECONDS_FOR_A_LAW, needs_values=needs_values
+            game, count, problem.parameters, allowances.ORACLE_LAW, needs_values=needs_values
         )
         may_guess = self._guess and problem.most > _LARGEST_NOT_GUESSED
         if found is None or not (found.proof or may_guess):

@@ -1,6 +1,6 @@
 """What questions about a game return."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -33,6 +33,13 @@ class Basis(StrEnum):
     COMPUTED = "computed"
     PROVED = "proved"
     CONJECTURED = "conjectured"
+
+
+def weakest(bases: Iterable[Basis]) -> Basis:
+    return max(bases, key=_STRONGEST_FIRST.index, default=Basis.COMPUTED)
+
+
+_STRONGEST_FIRST = (Basis.COMPUTED, Basis.PROVED, Basis.CONJECTURED)
 
 
 class SmithValue(NamedTuple):
@@ -89,11 +96,17 @@ class Move:
     ((3, 5), 'take 1 from both piles')
     """
 
-    __slots__ = ("_to", "_wording")
+    __slots__ = ("_said", "_to", "_word")
 
     def __init__(self, to: Position, wording: Callable[[], Wording]) -> None:
         self._to = to
-        self._wording = wording
+        self._word = wording
+        self._said: Wording | None = None
+
+    def _wording(self) -> Wording:
+        if self._said is None:
+            self._said = self._word()
+        return self._said
 
     @property
     def to(self) -> Position:
@@ -131,6 +144,13 @@ class Justification(NamedTuple):
     basis: Basis
     reason: str
     is_general: bool = False
+
+    def weakened_by(self, used: "Justification") -> "Justification":
+        """With the basis and the reason of something that was used, if that is weaker."""
+        if weakest((self.basis, used.basis)) is self.basis:
+            return self
+        reasons = [self.reason] + [used.reason] * (used.reason not in self.reason)
+        return Justification(used.basis, " ".join(reasons))
 
 
 class Solution(Displayed):

@@ -10,6 +10,8 @@ Columns: TypeAlias = "Sequence[IntArray]"
 
 # Fewer positions are not worth loading NumPy for.
 LEAST_FOR_ARRAYS = 2000
+# A move takes far longer to find alone than a value does.
+LEAST_FOR_MOVES = 16
 # Sums of a few piles then still fit in 64 bits.
 LARGEST_PILE = 2**60
 
@@ -26,9 +28,9 @@ def common_kind(parts: Sequence[Position]) -> Kind:
     return len(parts[0]) if are_piles else OTHER
 
 
-def columns_of(parts: Sequence[Position]) -> "Columns | None":
+def columns_of(parts: Sequence[Position], least: int = LEAST_FOR_ARRAYS) -> "Columns | None":
     """None unless they are many, of one arity, and small enough."""
-    if len(parts) < LEAST_FOR_ARRAYS or (kind := common_kind(parts)) == OTHER:
+    if len(parts) < least or (kind := common_kind(parts)) == OTHER:
         return None
     import numpy as np
 
@@ -36,10 +38,3 @@ def columns_of(parts: Sequence[Position]) -> "Columns | None":
     if max(piles) > LARGEST_PILE:
         return None
     return list(np.array(piles, np.int64).reshape(len(parts), -1).T)
-
-
-def largest_of(parts: Sequence[Position], columns: Columns) -> Position:
-    """The one with the largest total."""
-    import numpy as np
-
-    return parts[int(np.sum(columns, axis=0, dtype=float).argmax())]

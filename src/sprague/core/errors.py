@@ -40,8 +40,10 @@ class CycleError(SpragueError):
 class Limit(Enum):
     """The kinds of limit, so that no code need read a message."""
 
-    # The time that was given has passed.
+    # The user's time limit has passed.
     TIME = auto()
+    # The work was cut short by a budget of Sprague's own, and might finish with a larger one.
+    BUDGET = auto()
     # The work needs, or is estimated to need, more than the memory budget.
     MEMORY = auto()
     # The work is estimated to take too long, and was not done.

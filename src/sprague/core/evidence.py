@@ -3,19 +3,14 @@
 The outcome, the value and the move of one solution may each come from another method.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import functools
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from sprague.core.answers import Basis, Justification
-
-_STRONGEST_FIRST = (Basis.COMPUTED, Basis.PROVED, Basis.CONJECTURED)
+from sprague.core.answers import Justification
 
 _used: ContextVar[list[Callable[[], Justification]] | None] = ContextVar("used", default=None)
-
-
-def weakest(bases: Iterable[Basis]) -> Basis:
-    return max(bases, key=_STRONGEST_FIRST.index, default=Basis.COMPUTED)
 
 
 def rests_on(justification: Callable[[], Justification]) -> None:
@@ -52,8 +47,4 @@ class Evidence:
 
     def added_to(self, justification: Justification) -> Justification:
         """The justification, with the basis and the reason of anything weaker that was used."""
-        for basis, reason, _ in self.justifications():
-            if weakest((justification.basis, basis)) is not justification.basis:
-                reasons = [justification.reason] + [reason] * (reason not in justification.reason)
-                justification = Justification(basis, " ".join(reasons))
-        return justification
+        return functools.reduce(Justification.weakened_by, self.justifications(), justification)

@@ -1,30 +1,30 @@
 """The object that answers questions about a game."""
 
 import contextlib
+import functools
 import math
 from collections.abc import Iterable, Iterator
 
+from sprague.core import allowances
 from sprague.core.answers import Justification, Move, Outcome, SmithValue, Solution, Wording
+from sprague.core.budgets import Account, budgeted
 from sprague.core.display import Displayed
 from sprague.core.errors import InputError, Limit, LimitError
 from sprague.core.evidence import Evidence
-from sprague.core.limits import current_limits, limits
+from sprague.core.limits import limits
 from sprague.core.play import Play, Policy, Step, steps
 from sprague.core.positions import (
     IntArray,
     Position,
     Shape,
-    parts_of,
+    Sum,
     read_shape,
     replace_part,
     short_text,
 )
 from sprague.core.questions import Steps, question
 from sprague.core.ruleset import Ruleset
-from sprague.core.turns import Clock, turn
-
-# With no time limit set, a move gets this long, and this many times what the outcome took.
-_SECONDS_FOR_A_MOVE, _MOVE_OVER_OUTCOME = 15, 3
+from sprague.core.work import Budget
 
 
 class Game(Displayed):
@@ -86,7 +86,7 @@ class Game(Displayed):
         >>> sg.load("wythoff").grundy((12, 8))
         18
         """
-        with Clock():
+        with Account():
             return self._play.grundy(self._ruleset.read_whole(position))
 
     @question
@@ -104,7 +104,7 @@ class Game(Displayed):
     def outcome(self, position: Position, *, guess: bool = False) -> Outcome:
         """Who wins: ``N`` the player to move, ``P`` the other, ``D`` neither.
 
-        With ``guess``, a conjectured law may answer where nothing else does in ten seconds; `solve`
+        With ``guess``, a conjectured law may answer where nothing sure is in sight; `solve`
         says whether one did. O(M). Under misère play, M counts the moves of the whole sum.
 
         >>> import sprague as sg
@@ -116,7 +116,7 @@ class Game(Displayed):
     @question
     def _find_outcome(self, position: Position, guess: bool) -> Outcome:
         play = self._play.under(Policy.GUESS) if guess else self._play
-        with Clock():
+        with Account():
             return _outcome(play, self._ruleset.read_whole(position))
 
     @question
@@ -144,14 +144,14 @@ class Game(Displayed):
         >>> sg.load("array:1000").count_winning_moves({500, 501})
         1
         """
-        with Clock():
+        with Account():
             return self._play.count_winning_steps(self._ruleset.read_whole(position))
 
     @question
     def solve(self, position: Position, *, guess: bool = False) -> Solution:
         """The outcome, the value, the first winning move and the reason, as `sprague solve` has.
 
-        With ``guess``, a conjectured law may answer where nothing else does in ten seconds. The
+        With ``guess``, a conjectured law may answer where nothing sure is in sight. The
         solution's basis is then ``conjectured``. If the winner is known and no move is found in
         time, ``winning_move`` is None and the reason says so.
 
@@ -162,11 +162,12 @@ class Game(Displayed):
         position = self._ruleset.read_whole(position)
         play = self._play.under(Policy.GUESS) if guess else self._play
         step, grundy, remark = None, None, ""
-        with Clock() as clock, Evidence() as evidence:
+        with Account() as account, Evidence() as evidence:
             outcome = _outcome(play, position)
             justification = play.justification(position)
             if outcome is Outcome.N:
-                step, remark = _first_step(play, position, clock)
+                account.renew()
+                step, remark = _first_step(play, position, account)
             # Even a time limit that passes now must not cost the answer.
             with contextlib.suppress(LimitError), limits():
                 grundy = play.cheap_grundy(position)
@@ -228,16 +229,20 @@ def _outcome(play: Play, position: Position) -> Outcome:
         if error.limit is Limit.TIME:
             raise
         refusal = error.with_traceback(None)
-    if advice := play.advice_on(position):
-        refusal.args = (f"{refusal}. {advice}",)
+    advice = play.advice_on(position)
+    if isinstance(advice, Outcome):
+        return advice
+    if advice:
+        refusal.args = (f"{refusal}\n{advice}",)
     raise refusal
 
 
-def _first_step(play: Play, position: Position, clock: Clock) -> tuple[Step | None, str]:
+def _first_step(play: Play, position: Position, account: Account) -> tuple[Step | None, str]:
     """A winning step, or else a sentence on why there is none to give."""
-    seconds = _SECONDS_FOR_A_MOVE + _MOVE_OVER_OUTCOME * clock.seconds_computing
+    # The planner draws on the account, and its own refusal says more than this budget's.
+    budget = Budget(account.left + allowances.AFTER_PROGRESS, forecast=lambda: math.inf)
     try:
-        with turn(math.inf if current_limits().seconds else seconds, "the search for one"):
+        with budgeted(budget, "the search for one"):
             step = next(play.winning_steps(position), None)
     except LimitError as error:
         return None, f" No winning move was found: {error}."
@@ -282,11 +287,14 @@ def box_of(game: Game, shape: int | Iterable[int]) -> Shape:
 
 
 def move_of(game: Game, position: Position, step: Step) -> Move:
+    index, option = step
+    if type(position) is not Sum:
+        return Move(option, functools.partial(game._ruleset.wording, position, option))
+
     def wording() -> Wording:
-        (index, option), parts = step, parts_of(position)
-        said = game._ruleset.wording(parts[index], option)
-        if len(parts) == 1:
+        said = game._ruleset.wording(position.parts[index], option)
+        if len(position.parts) == 1:
             return said
         return said._replace(text=f"in part {index + 1}, {said.text}")
 
-    return Move(replace_part(position, *step), wording)
+    return Move(replace_part(position, index, option), wording)

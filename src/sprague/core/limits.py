@@ -4,28 +4,27 @@ import _thread
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
-from sprague.core import watchdog
+from sprague.core import allowances, watchdog, work
 from sprague.core.digits import rounded
 from sprague.core.errors import InputError, Limit, LimitError
 from sprague.core.resident import physical_memory
 
 DEFAULT_MEMORY = 2 * 10**9
 MAX_THREADS = 1024
-MOST_SECONDS_UNASKED = 3600
 # A rule cannot be interrupted while it builds a list, so a longer one is asked for last.
 MOST_OPTIONS_AT_ONCE = 10**5
 _MORE_THAN_ANY_MACHINE = 10**14
-_MEMORY_ADVICE = ". Raise it with --memory or sg.limits(memory=...)"
+MORE_MEMORY = "Raise the memory budget with --memory or sg.limits(memory=...)"
 TRY_ANYWAY = "To try anyway, set a time limit with --seconds or sg.limits(seconds=...)"
-# Work that is expected to finish may take this many times its estimate, and a little more.
-_SLACK, _SECONDS_OF_SLACK = 3, 5
 _UNITS = ("bytes", "kB", "MB", "GB", "TB", "PB")
+_ITEMS_BETWEEN_PULSES = 32
 
+_Item = TypeVar("_Item")
 Listener: TypeAlias = Callable[[str, float | None, str], None]
 
 
@@ -34,10 +33,6 @@ class Limits(NamedTuple):
     seconds: float | None = None
     deadline: float | None = None
     threads: int | None = None
-    # Work estimated to take longer is refused, unless `seconds` is set.
-    unasked_seconds: float = MOST_SECONDS_UNASKED
-    # The watches of the open turns, whose deadlines `expect` may move.
-    turns: tuple[watchdog.Watch, ...] = ()
 
 
 _limits: ContextVar[Limits] = ContextVar("limits", default=Limits())  # noqa: B039 (immutable)
@@ -75,18 +70,22 @@ def limits(
         if not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
             raise InputError(f"threads must be from 1 to {MAX_THREADS}: {threads!r}")
         chosen = chosen._replace(threads=threads)
-    with _changed(chosen), _Block(chosen.memory, chosen.deadline):
+    with _changed(chosen), Watched(chosen.memory, chosen.deadline):
         yield
 
 
-class _Block:
+class Watched:
     """Inside a question, it has the watchdog enforce these limits. Elsewhere it does nothing."""
 
-    def __init__(self, budget: int | None, deadline: float | None) -> None:
+    def __init__(
+        self, memory: int | None, deadline: float | None, budget: work.Budget | None = None
+    ) -> None:
+        # Whether the watchdog has interrupted the user's code for passing `budget`.
+        self.was_overrun = False
         self._thread = _thread.get_ident()
         self._stack = watchdog.stacks.get(self._thread) or []
         self._depth = len(self._stack)
-        self.watch = watchdog.Watch(budget, deadline, None)
+        self.watch = watchdog.Watch(memory, deadline, None, budget)
 
     def __enter__(self) -> None:
         if self._stack:
@@ -99,40 +98,12 @@ class _Block:
             return
         closed = self._stack[self._depth :]
         del self._stack[self._depth :]
-        if self.watch.budget is None:
+        if self.watch.memory is None:
             watchdog.discount(self._stack, self.watch)
+        if self.watch.failure is not None and self.watch.failure.limit is Limit.BUDGET:
+            self.was_overrun, self.watch.failure = True, None
         if (replacement := error_for(closed, error)) is not None:
             raise replacement from None
-
-
-@contextmanager
-def watched_until(moment: float | None) -> Iterator[watchdog.Watch | None]:
-    """A `limits` block that also ends at this moment, though the user has set no time limit."""
-    chosen = _limits.get()
-    if moment is None or (chosen.deadline is not None and chosen.deadline <= moment):
-        with _Block(chosen.memory, chosen.deadline):
-            yield None
-        return
-    block = _Block(chosen.memory, moment)
-    planned = [outer.deadline or 0 for outer in chosen.turns]
-    try:
-        with _changed(chosen._replace(turns=(*chosen.turns, block.watch))), block:
-            yield block.watch
-    finally:
-        # The time that this work was given and did not need is not for the work that follows.
-        for outer, end in zip(chosen.turns, planned, strict=True):
-            outer.deadline = min(
-                outer.deadline or 0, max(end, time.monotonic() + _SECONDS_OF_SLACK)
-            )
-
-
-def expect(seconds: float) -> None:
-    """Work that should finish in about so long keeps its turn, unless that is too long."""
-    chosen = _limits.get()
-    if chosen.seconds is None and seconds <= chosen.unasked_seconds:
-        moment = time.monotonic() + _SLACK * seconds + _SECONDS_OF_SLACK
-        for watch in chosen.turns:
-            watch.deadline = max(watch.deadline or 0, moment)
 
 
 def error_for(closed: list[watchdog.Watch], error: BaseException | None) -> LimitError | None:
@@ -149,8 +120,8 @@ def error_for(closed: list[watchdog.Watch], error: BaseException | None) -> Limi
         error.__traceback__ = None  # Its frames hold the memory of the work.
     if failure is not None and failure.limit is Limit.TIME:
         return time_error("the work")
-    budget = _limits.get().memory if failure is None else failure.budget
-    text = f"the work went {_over(budget)}{_MEMORY_ADVICE}"
+    budget = _limits.get().memory if failure is None else failure.memory
+    text = f"the work went {_over(budget)}. {MORE_MEMORY}"
     if failure is None and budget > (physical_memory() or budget):
         text = f"the machine ran out of memory before the budget of {memory_text(budget)} was used"
     return LimitError(text, limit=Limit.MEMORY)
@@ -181,15 +152,11 @@ def _changed(chosen: Limits) -> Iterator[None]:
 def without_deadline() -> Iterator[None]:
     """Pause the watchdog, as for a prompt. Questions and `limits` blocks inside are watched."""
     with (
-        _changed(_limits.get()._replace(seconds=None, deadline=None, turns=())),
-        _Block(None, None),
+        _changed(_limits.get()._replace(seconds=None, deadline=None)),
+        work.charged_to(()),
+        Watched(None, None),
     ):
         yield
-
-
-def work_limit(seconds: float) -> AbstractContextManager[None]:
-    """Refuse work that is estimated to take longer, so that another way can be tried first."""
-    return _changed(_limits.get()._replace(unasked_seconds=seconds))
 
 
 def current_limits() -> Limits:
@@ -224,7 +191,9 @@ def fits_memory(size: int) -> bool:
 
 
 def over_budget(size: int) -> str:
-    return _over(_limits.get().memory) + (_MEMORY_ADVICE if size < _MORE_THAN_ANY_MACHINE else "")
+    return _over(_limits.get().memory) + (
+        f". {MORE_MEMORY}" if size < _MORE_THAN_ANY_MACHINE else ""
+    )
 
 
 def _over(budget: int) -> str:
@@ -239,7 +208,7 @@ def require_memory(size: int, what: str) -> None:
 
 
 def within_time(seconds: float) -> bool:
-    return seconds <= _limits.get().unasked_seconds or _limits.get().seconds is not None
+    return seconds <= allowances.UNASKED or _limits.get().seconds is not None
 
 
 def require_time(seconds: float, what: str) -> None:
@@ -248,8 +217,8 @@ def require_time(seconds: float, what: str) -> None:
         hours = round(min(seconds, 1e300) / 3600)
         length = f"{rounded(hours)} h" if hours else f"{seconds:.0f} s"
         raise LimitError(f"{what} would take about {length}. {TRY_ANYWAY}", limit=Limit.EFFORT)
-    if seconds > 1:
-        expect(seconds)
+    work.require_room_for(seconds)
+    work.expect(seconds)
 
 
 @contextmanager
@@ -263,17 +232,36 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 class Pulse:
-    """Long work calls this many times a second, to show progress and stop at a clean point."""
+    """Long work calls this many times a second, to show progress and stop at a safe point."""
 
     def __init__(self, what: str) -> None:
         self.what = what
-        self._started = time.monotonic()
+        self._started: float | None = None
 
     def __call__(self, fraction: float | None = None, detail: str = "") -> None:
-        turns = _limits.get().turns
-        if turns and fraction and (taken := time.monotonic() - self._started) > 1:
-            expect(taken * (1 - fraction) / fraction)
-        if deadline_passed() or any(watch.is_overdue() for watch in turns):
+        if deadline_passed():
             raise time_error(self.what, detail if fraction is None else f"{fraction:.0%} done")
+        if fraction is not None:
+            self._extrapolate(fraction)
+        work.spend()
         if listener := _listener.get():
             listener(self.what, fraction, detail)
+
+    def _extrapolate(self, fraction: float) -> None:
+        budgets = work.open_budgets()
+        if not budgets or budgets[-1].is_fixed:
+            return
+        if self._started is None:
+            self._started = time.thread_time()
+        taken = time.thread_time() - self._started
+        if fraction and taken > allowances.BEFORE_EXTRAPOLATING:
+            work.expect(taken * (1 - fraction) / fraction)
+
+
+def paced(items: Iterable[_Item], what: str = "the work") -> Iterator[_Item]:
+    """The same items, with a safe point after every few."""
+    pulse, total = Pulse(what), len(items) if isinstance(items, Sized) else 0
+    for done, item in enumerate(items, 1):
+        if not done % _ITEMS_BETWEEN_PULSES:
+            pulse(done / total if total else None)
+        yield item

@@ -9,22 +9,26 @@ from functools import reduce
 from operator import xor
 from typing import NamedTuple
 
-from sprague.core.answers import Basis, Justification, Outcome
+from sprague.core.answers import Basis, Justification, Outcome, weakest
 from sprague.core.digits import decimal
 from sprague.core.engine import Engine
-from sprague.core.evidence import weakest
 from sprague.core.notation import listed
 from sprague.core.play import Play, Step
 from sprague.core.positions import IntArray, Position, Shape, Sum, parts_of
-from sprague.core.refusals import Refusals
 
-# After so many parts that lose, the others are valued together if they can be.
-_MOST_ASKED_ALONE = 1000
+# After so many parts that lose, the others are asked about together.
+_MOST_ASKED_ALONE = 32
 
 
 def xor_sentence(subject: str, values: list[int]) -> str:
     total = reduce(xor, values, 0)
     return f"{subject} have the values {listed(values)}, whose XOR is {decimal(total)}."
+
+
+def lone_justification(own: Justification, *, loses: bool) -> Justification:
+    """That of a position with one part, from the engine's."""
+    some = "No" if loses else "A"
+    return Justification(own.basis, own.reason or f"{some} move leads to a losing position.")
 
 
 class _Parts(NamedTuple):
@@ -67,10 +71,9 @@ class NormalPlay(Play):
 
     def count_winning_steps(self, position: Position) -> int:
         parts = parts_of(position)
-        return sum(
-            self.engine.count_options_worth(parts[index], value)
-            for index, value in self._targets(position)
-        )
+        targets = list(self._targets(position))
+        movers = [parts[index] for index, _ in targets]
+        return sum(self.engine.counts_worth(movers, [value for _, value in targets]))
 
     def justification(self, position: Position) -> Justification:
         parts = parts_of(position)
@@ -79,10 +82,7 @@ class NormalPlay(Play):
         each = list(dict.fromkeys(self.engine.justifications(parts)))
         basis = weakest(justification.basis for justification in each)
         if len(parts) == 1:
-            some = "No" if self.engine.loses(parts[0]) else "A"
-            return Justification(
-                basis, each[0].reason or f"{some} move leads to a losing position."
-            )
+            return lone_justification(each[0], loses=self.engine.loses(parts[0]))
         values = self._cheap_values(position)
         how = "One part wins, and the others lose and so change nothing."
         how = how if values is None else xor_sentence("The parts", values)
@@ -106,16 +106,16 @@ class NormalPlay(Play):
 
     def _parts_of_sum(self, position: Sum) -> _Parts:
         winner = None
-        for index, part in enumerate(position.parts):
-            if index == _MOST_ASKED_ALONE:
-                with Refusals():
-                    if values := self.engine.quick_values(position.parts):
-                        return _Parts(position, values=values)
-            if not self.engine.loses(part):
+        for index, loses in enumerate(self._losses(position.parts)):
+            if not loses:
                 if winner is not None:
                     return _Parts(position, values=self.engine.part_values(position.parts))
                 winner = index
         return _Parts(position, winner)
+
+    def _losses(self, parts: tuple[Position, ...]) -> Iterator[bool]:
+        yield from map(self.engine.loses, parts[:_MOST_ASKED_ALONE])
+        yield from self.engine.part_losses(parts[_MOST_ASKED_ALONE:])
 
     def _cheap_values(self, position: Position) -> list[int] | None:
         _, winner, values = self._parts(position)

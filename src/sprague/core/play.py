@@ -60,8 +60,11 @@ class Play(ABC):
         """This play with another policy, if it has any use for laws."""
         return self
 
-    def advice_on(self, position: Position) -> str | None:
-        """After a refusal, a sentence on the nearest thing that works, if one can be found."""
+    def advice_on(self, position: Position) -> str | Outcome | None:
+        """After a refusal, a sentence on the nearest thing that works, if one can be found.
+
+        If the search for a conjecture proves it, this is the outcome itself.
+        """
         return None
 
     def settled_outcome(self, position: Position) -> Outcome | None:

@@ -19,7 +19,9 @@ Shape: TypeAlias = tuple[int, ...]
 Arity: TypeAlias = int | None
 # What decides which methods suit a position: its arity, or that it is not piles from 0.
 Kind: TypeAlias = Arity | Literal["other"]
+_INT = frozenset({int})
 OTHER: Final = "other"
+BoolArray: TypeAlias = "NDArray[np.bool_]"
 IntArray: TypeAlias = "NDArray[np.signedinteger[Any]]"
 
 
@@ -80,7 +82,7 @@ def replace_part(position: Position, index: int, option: Position) -> Position:
 
 
 def is_piles(position: Position) -> TypeGuard[Piles]:
-    return type(position) is tuple and all(type(pile) is int for pile in position)
+    return type(position) is tuple and _INT.issuperset(map(type, position))
 
 
 def as_piles(position: Position) -> Piles | None:

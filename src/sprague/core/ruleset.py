@@ -1,5 +1,6 @@
 """A game's positions and moves, with no word on who wins."""
 
+import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -197,33 +198,35 @@ class Ruleset(ABC):
 
     def text(self, position: Position) -> str:
         """A whole position as the command line takes it."""
-        return " + ".join(map(self.part_text, parts_of(position))) or "nothing"
+        if type(position) is not Sum:
+            return self.part_text(position) or "nothing"
+        return " + ".join(map(self.part_text, position.parts)) or "nothing"
 
 
 def heap_wording(heap: int, left: Piles) -> Wording:
     """Words for a move that takes from a heap, splits it, or does both."""
     source = f"the heap of {decimal(heap)}"
-    text = f"take {decimal(heap - sum(left))} from {source}"
     if len(left) > 1 and sum(left) == heap:
-        text = f"split {source} into {listed(left)}"
-    elif len(left) > 1:
+        return Wording(f"split {source} into {listed(left)}", {}, (source,))
+    text = f"take {decimal(heap - sum(left))} from {source}"
+    if len(left) > 1:
         text += f", leaving heaps of {listed(left)}"
-    return Wording(text, optional=(source,))
+    return Wording(text, {}, (source,))
 
 
 def _pile_wording(part: Position, option: Position) -> Wording | None:
     """Words for a move that only takes from piles or splits a heap."""
     if type(part) is int:
         heaps = parts_of(option)
-        if not is_piles(heaps) or min(heaps, default=0) < 0 or sum(heaps) > part:
+        if not is_piles(heaps) or (heaps and min(heaps) < 0) or sum(heaps) > part:
             return None
         return heap_wording(part, heaps)
     if not (is_piles(part) and is_piles(option) and len(part) == len(option)):
         return None
-    amounts = [before - after for before, after in zip(part, option, strict=True)]
-    if min(amounts, default=0) < 0 or not any(amounts):
+    amounts = list(map(operator.sub, part, option))
+    if not any(amounts) or min(amounts) < 0:
         return None
-    if len(amounts) > 1 and len(set(amounts)) == 1:
+    if amounts.count(amounts[0]) == len(amounts) > 1:
         which = "both" if len(amounts) == 2 else "all"
         return Wording(f"take {decimal(amounts[0])} from {which} piles")
     takes = [f"{decimal(take)} from pile {place}" for place, take in enumerate(amounts, 1) if take]

@@ -20,8 +20,9 @@ _DELICATE_PACKAGES = frozenset(
 )
 _MACHINERY = frozenset(
     f"sprague.core.{name}"
-    for name in ("limits", "locks", "questions", "resident", "turns", "watchdog")
+    for name in ("budgets", "limits", "locks", "questions", "resident", "watchdog", "work")
 )
+_OWN_PACKAGES = frozenset({"sprague", "numpy", "z3", "networkx", *sys.stdlib_module_names})
 
 
 class Safety(IntEnum):
@@ -72,6 +73,11 @@ def above(frames: list[FrameType], base: FrameType | None) -> list[FrameType]:
 def is_in_library(frames: list[FrameType]) -> bool:
     """Whether the memory that is taken now is a library's own."""
     return any(_is_loading(frame) or _package(frame) == "matplotlib" for frame in frames)
+
+
+def is_in_users_code(frames: list[FrameType]) -> bool:
+    """Whether a rule is running, or code that was written from one."""
+    return any(_package(frame) not in _OWN_PACKAGES for frame in frames)
 
 
 def safety(frames: list[FrameType]) -> Safety:

@@ -5,6 +5,8 @@ thread looks at all stacks many times a second, and ends when there are none. If
 passed, it marks one watch as failed and has `Interruption` raised at a safe point of the work.
 That is no `Exception`, so it travels up to the failed watch, whose owner raises `LimitError`.
 
+A budget of work is enforced here only against the user's own code, which has no safe points.
+
 The innermost watch fails first, so that its caller can report what it has found. If the work
 goes on even so, the watch whose limit it is fails, and nothing in between can catch that.
 """
@@ -21,7 +23,16 @@ from typing import Any, NamedTuple
 from sprague.core.delivery import MainThreadSignals, exception_sender
 from sprague.core.errors import Limit
 from sprague.core.resident import Meter
-from sprague.core.safe_points import Safety, above, frames_from, frames_of, is_in_library, safety
+from sprague.core.safe_points import (
+    Safety,
+    above,
+    frames_from,
+    frames_of,
+    is_in_library,
+    is_in_users_code,
+    safety,
+)
+from sprague.core.work import Budget
 
 # After its deadline, work has this long to stop by its own `Pulse`, which says how far it got.
 _SECONDS_FOR_A_PULSE = 0.05
@@ -42,14 +53,14 @@ _CHANCES_TO_FREE_MEMORY = 2
 
 
 class Failure(NamedTuple):
-    """`budget` is that of the watch whose limit has passed."""
+    """`memory` is the budget of the watch whose limit has passed."""
 
     limit: Limit
-    budget: int
+    memory: int
 
 
 class Watch:
-    """The limits of one piece of work. Without a `budget` it is a pause, which hides those below.
+    """The limits of one piece of work. Without `memory` it is a pause, which hides those below.
 
     `base` is the frame of the question that the work belongs to.
     """
@@ -64,11 +75,14 @@ class Watch:
     began: float
     floor: int | None
 
-    def __init__(self, budget: int | None, deadline: float | None, base: FrameType | None) -> None:
-        self.budget, self.deadline, self.base = budget, deadline, base
-
-    def is_overdue(self) -> bool:
-        return self.deadline is not None and time.monotonic() > self.deadline
+    def __init__(
+        self,
+        memory: int | None,
+        deadline: float | None,
+        base: FrameType | None,
+        budget: Budget | None = None,
+    ) -> None:
+        self.memory, self.deadline, self.base, self.budget = memory, deadline, base, budget
 
 
 class Interruption(BaseException):
@@ -103,7 +117,7 @@ def open_watch(thread: int, stack: list[Watch], watch: Watch) -> None:
     stacks[thread] = stack
     for notify in tuple(on_company):
         notify()
-    is_small = (watch.budget or 0) < _SMALL_BUDGET
+    is_small = (watch.memory or 0) < _SMALL_BUDGET
     _signals.start(thread, _TIMER_FOR_A_SMALL_BUDGET if is_small else _TIMER_FOR_A_LARGE_BUDGET)
     if _thread_runs.acquire(False):
         try:
@@ -133,14 +147,14 @@ def _active(stack: list[Watch]) -> list[Watch]:
     """Return the watches that no pause hides."""
     active: list[Watch] = []
     for watch in stack[:]:
-        active = [] if watch.budget is None else [*active, watch]
+        active = [] if watch.memory is None else [*active, watch]
     return active
 
 
 def _room(watch: Watch, reading: int) -> int:
     if watch.floor is None:
         watch.floor = reading
-    allowance = max(int((watch.budget or 0) * _TOLERANCE), _LEAST_ALLOWANCE)
+    allowance = max(int((watch.memory or 0) * _TOLERANCE), _LEAST_ALLOWANCE)
     return allowance - (reading - watch.floor)
 
 
@@ -163,12 +177,18 @@ def _verdict(watches: list[Watch], reading: int) -> _Verdict | None:
             has_chance = watch.memory_failures < _CHANCES_TO_FREE_MEMORY
             return _Verdict(Limit.MEMORY, watch, watches[-1] if has_chance else watch)
         watch.memory_failures = 0
+    for watch in watches:
+        if watch.budget is not None and watch.budget.is_overrun():
+            return _Verdict(Limit.BUDGET, watch, watch)
         watch.due_since = None
     return None
 
 
 def _may_stop(verdict: _Verdict, frames: list[FrameType]) -> bool:
-    found, now = safety(above(frames, verdict.target.base)), time.monotonic()
+    working = above(frames, verdict.target.base)
+    if verdict.limit is Limit.BUDGET and not is_in_users_code(working):
+        return False
+    found, now = safety(working), time.monotonic()
     if verdict.owner.due_since is None:
         verdict.owner.due_since = now
     if found is Safety.RISKY:
@@ -194,7 +214,7 @@ def _on_signal(_number: int, top: FrameType | None) -> None:
             _signals.start(thread, _TIMER_FOR_A_SAFE_POINT)
             return
         verdict.owner.memory_failures += 1
-        verdict.target.failure = Failure(verdict.limit, verdict.owner.budget or 0)
+        verdict.target.failure = Failure(verdict.limit, verdict.owner.memory or 0)
         verdict.target.failed_at = time.monotonic()
     raise Interruption
 
@@ -202,7 +222,7 @@ def _on_signal(_number: int, top: FrameType | None) -> None:
 def _send(thread: int, verdict: _Verdict) -> None:
     """Interrupt a thread that signals cannot reach."""
     send = exception_sender()
-    failure = Failure(verdict.limit, verdict.owner.budget or 0)
+    failure = Failure(verdict.limit, verdict.owner.memory or 0)
     frames = frames_of(thread)
     if not frames:
         return

@@ -2,19 +2,30 @@
 
 import contextlib
 import math
-import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from sprague.core.columns import Columns
+from sprague.core.columns import LEAST_FOR_MOVES, Columns, columns_of
 from sprague.core.digits import rounded
 from sprague.core.engine import Cost, Engine, Unsuited
 from sprague.core.limits import current_limits, fits_memory, require_memory, require_time
-from sprague.core.positions import Arity, IntArray, Piles, Position, Shape, as_piles, kind_of
+from sprague.core.positions import (
+    Arity,
+    BoolArray,
+    IntArray,
+    Piles,
+    Position,
+    Shape,
+    as_piles,
+    kind_of,
+)
 from sprague.core.refusals import Refusals
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import has_room_for, note
 from sprague.engines.tabulator import Grid, Tabulator, table_bytes
 
 if TYPE_CHECKING:
+    from sprague.engines.array_scan import ArrayScan
     from sprague.rules.reading import Reading
 
 _GROWTH = 1.5
@@ -23,8 +34,6 @@ _LONGEST_SIDE = 2**31 - 1
 # Above this size, a table that was quick to fill is handed over and not kept.
 _MOST_BYTES_TO_COPY = 10**7
 _SECONDS_TO_COPY_A_BYTE = 1e-8
-# One box around very many parts may take this long, though no part needs all of it.
-_SECONDS_FOR_MANY = 3
 
 
 class BoxEngine(Engine):
@@ -86,21 +95,53 @@ class BoxEngine(Engine):
     def loses(self, part: Position) -> bool:
         return self._looked_up(part, needs_value=False) == 0
 
+    def applies_to_all(self, parts: Sequence[Position], *, needs_value: bool) -> bool:
+        return self.tabulates(_box_around_all(parts), needs_value=needs_value)
+
+    def part_values(self, parts: Sequence[Position]) -> list[int]:
+        self._grid_over(_box_around_all(parts), True)
+        return super().part_values(parts)
+
+    def part_losses(self, parts: Sequence[Position]) -> list[bool]:
+        self._grid_over(_box_around_all(parts), False)
+        return super().part_losses(parts)
+
     def values_at(self, columns: Columns) -> "IntArray | None":
         import numpy as np
 
         shape = tuple(int(column.max()) + 1 for column in columns)
         grid = self._grid_with(_far_corner(shape), True)
-        if grid is None and self.box_cost(shape, needs_value=True).seconds < _SECONDS_FOR_MANY:
-            with Refusals(), contextlib.suppress(Unsuited):
-                grid = self._grown(shape, True) or self._filled(shape, True)
         return None if grid is None else grid.corner(shape)[tuple(columns)].astype(np.int64)
 
+    def losses_at(self, columns: Columns) -> "BoolArray | None":
+        grid = self._grid_with(tuple(int(column.max()) for column in columns), False)
+        return None if grid is None else grid.losses_at(columns)
+
+    def first_options_worth(
+        self, parts: Sequence[Position], values: Sequence[int], most: int
+    ) -> list[list[Position]]:
+        return self._scan(parts, values, most).options
+
+    def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
+        counts: list[int] = self._scan(parts, values, None).counts.tolist()
+        return counts
+
+    def _scan(
+        self, parts: Sequence[Position], values: Sequence[int], most: int | None
+    ) -> "ArrayScan":
+        columns = columns_of(parts, LEAST_FOR_MOVES)
+        if columns is None or self._reading is None:
+            raise Unsuited
+        from sprague.engines.array_scan import ArrayScan
+
+        description = self._reading.description
+        self._grid_over(_box_around_all(parts), any(values) or description.splits)
+        return ArrayScan(description, self, columns, values, most)
+
     def table(self, shape: Shape) -> IntArray:
-        started = time.monotonic()
         grid = self._grid_with(_far_corner(shape), True) or self._filled(shape, True)
         table, size = grid.corner(shape), table_bytes(shape)
-        was_quick = time.monotonic() - started < size * _SECONDS_TO_COPY_A_BYTE
+        was_quick = self.box_cost(shape, needs_value=True).seconds < size * _SECONDS_TO_COPY_A_BYTE
         is_large = grid.shape == shape and size > _MOST_BYTES_TO_COPY
         if is_large and (was_quick or not fits_memory(2 * size)):
             del self._grids[True]
@@ -124,10 +165,11 @@ class BoxEngine(Engine):
     def _looked_up(self, part: Position, *, needs_value: bool) -> int:
         piles = self._piles(part)
         grid = self._grid_with(piles, needs_value)
-        if grid is None:
-            shape = self.box_around(part)
-            grid = self._grown(shape, needs_value) or self._filled(shape, needs_value)
-        return grid.value(piles)
+        return (grid or self._grid_over(self.box_around(part), needs_value)).value(piles)
+
+    def _grid_over(self, shape: Shape, needs_value: bool) -> Grid:
+        grid = self._grid_with(_far_corner(shape), needs_value)
+        return grid or self._grown(shape, needs_value) or self._filled(shape, needs_value)
 
     def _grown(self, shape: Shape, needs_value: bool) -> Grid | None:
         """A box with room to spare, so that questions that creep outwards share its cost."""
@@ -140,6 +182,8 @@ class BoxEngine(Engine):
         )
         cells = max(math.prod(shape), math.prod(before.shape))
         if math.prod(larger) > _MOST_GROWTH_IN_CELLS * cells:
+            return None
+        if not has_room_for(self.box_cost(larger, needs_value=needs_value).seconds):
             return None
         with Refusals(), contextlib.suppress(Unsuited):
             return self._filled(larger, needs_value)
@@ -160,6 +204,7 @@ class BoxEngine(Engine):
             self.complaint = f"{self.tabulator.name.capitalize()} gave up: {error}."
             raise
         self._grids[grid.has_values] = grid
+        note(cost.seconds)
         return grid
 
     def _check_against_rule(self, shape: Shape) -> None:
@@ -172,6 +217,11 @@ class BoxEngine(Engine):
         except Unreadable as error:
             self._grids.clear()
             raise Unsuited(str(error)) from None
+
+
+def _box_around_all(parts: Sequence[Position]) -> Shape:
+    columns = [parts] if type(parts[0]) is int else zip(*parts, strict=True)
+    return tuple(max(column) + 1 for column in columns)
 
 
 def _far_corner(shape: Shape) -> Piles:

@@ -19,7 +19,7 @@ from sprague.core.limits import Pulse, current_limits, require_memory
 from sprague.core.positions import IntArray, Piles, Shape, is_symmetric
 from sprague.engines.tabulator import Grid, Tabulator, new_cells, seconds_for, table_bytes
 
-_BYTES_PER_LOSING_CELL = 40
+_BYTES_PER_LOSING_CELL, _NANOSECONDS_A_LOSING_CELL = 40, 60
 
 
 class LineSieve(Tabulator):
@@ -68,7 +68,11 @@ class LineSieve(Tabulator):
             bits += ray[pivot] * math.prod(side + rounds * size for side, size in later)
         rows = math.prod(shape[:-1])
         steps = rows * (shape[-1] // 64 + 40) * (len(rays) + len(leaps) + 1)
-        return Cost(seconds_for(steps, 0.3), bits // 8 + rows * _BYTES_PER_LOSING_CELL)
+        # Only a ray keeps the losing cells few, as each of its lines has at most one.
+        lengths = (min(side // s for s, side in zip(ray, shape, strict=True) if s) for ray in rays)
+        losing = math.prod(shape) // max([len(leaps) + 1, *lengths])
+        seconds = seconds_for(steps, 0.3) + seconds_for(losing, _NANOSECONDS_A_LOSING_CELL)
+        return Cost(seconds, bits // 8 + rows * _BYTES_PER_LOSING_CELL)
 
     def fill(self, shape: Shape) -> Grid:
         grid = Grid(shape, new_cells(math.prod(shape)))

@@ -44,7 +44,7 @@ class MisereSearch(Play):
 
     def outcome_at_hand(self, part: Position) -> Outcome | None:
         states = self._states
-        state = states.state(part) if self.ruleset.has_canonical_forms else states.met.get(part)
+        state = states.state(part) if self.ruleset.has_canonical_forms else states.known(part)
         if state is None or state not in self._wins:
             return None
         return Outcome.N if self._wins[state] else Outcome.P

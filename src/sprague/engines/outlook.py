@@ -11,29 +11,27 @@ import itertools
 import math
 import random
 import sys
-import time
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from sprague.core.digits import rounded
-from sprague.core.limits import current_limits, memory_text
+from sprague.core import allowances
+from sprague.core.budgets import at_most
+from sprague.core.limits import current_limits
 from sprague.core.positions import Piles, Position, Sum, parts_of, size_of
 from sprague.core.ruleset import Ruleset
-from sprague.core.turns import OutOfTurn, turn
+from sprague.core.work import Budget, spend
 from sprague.engines.reach import sizes_reached
+from sprague.engines.search_budget import price_of_a_move
 
-_SECONDS = 0.4
 _MOST_OPTIONS = 20_000
 _MOST_STEPS = 300
 _MOST_SYMBOLS = 2000
 _MOST_PILES_BY_SIZES = 8
 _BYTES_PER_ENTRY = 100
-# Looking an option up costs the search about as much as making it.
-_SEARCH_OVER_RULE = 2
-_BYTES_WHEN_COMPILED, _SPEED_UP_WHEN_COMPILED = 24, 30
+_BYTES_WHEN_COMPILED = 24
 # The estimate is rough, and a search for an outcome leaves most positions unvisited.
-_DOUBT_FOR_A_VALUE, _DOUBT_FOR_AN_OUTCOME = 3, 30
+_DOUBT = 3
 _ASTRONOMICAL = 10**200
 _END = object()
 
@@ -45,31 +43,23 @@ class Outlook(NamedTuple):
     memory: int = 0
     seconds: float = math.inf
 
-    def fits(self, seconds: float, *, needs_value: bool) -> bool:
-        doubt = _DOUBT_FOR_A_VALUE if needs_value else _DOUBT_FOR_AN_OUTCOME
-        return self.seconds <= doubt * seconds and self.memory <= doubt * current_limits().memory
+    @property
+    def expected_seconds(self) -> float:
+        """It is infinite if the search seems not to fit the memory."""
+        return self.seconds if self.memory <= _DOUBT * current_limits().memory else math.inf
 
     def compiled(self) -> "Outlook":
         """That of the compiled search."""
         memory = self.positions * _BYTES_WHEN_COMPILED
-        return Outlook(self.positions, memory, self.seconds / _SPEED_UP_WHEN_COMPILED)
-
-    def __str__(self) -> str:
-        if not self.positions:
-            return "its positions are too large, or have too many options, to estimate its size"
-        if self.positions >= _ASTRONOMICAL:
-            return f"it may reach over {rounded(_ASTRONOMICAL)} positions"
-        return (
-            f"it may reach about {rounded(self.positions)} positions ({memory_text(self.memory)})"
-        )
+        return Outlook(self.positions, memory, self.seconds / allowances.SPEED_UP_WHEN_COMPILED)
 
 
 def outlook_from(ruleset: Ruleset, root: Position) -> Outlook:
     plays = _Plays(ruleset)
-    with contextlib.suppress(OutOfTurn, _TooLarge, RecursionError), turn(3 * _SECONDS, "a play"):
-        plays.play_from(root, _SECONDS / 2)
+    with at_most(2 * allowances.PROBE), contextlib.suppress(_TooLarge, RecursionError):
+        plays.play_from(root)
         earlier = plays.rows.count()
-        plays.play_from(root, _SECONDS / 2)
+        plays.play_from(root)
         # A count that still grows with the sample has further to go.
         positions = plays.rows.count() ** 3 // earlier**2
         # Short plays see little of a large number's range.
@@ -79,7 +69,7 @@ def outlook_from(ruleset: Ruleset, root: Position) -> Outlook:
         return Outlook(
             positions,
             positions * (_BYTES_PER_ENTRY + plays.bytes // plays.visits),
-            positions * _SEARCH_OVER_RULE * plays.seconds / plays.visits,
+            positions * plays.work / plays.visits,
         )
     return Outlook()
 
@@ -141,12 +131,14 @@ class _Plays:
         self._chance = random.Random(0)
         self.rows = _Rows()
         self.visits = self.bytes = 0
-        # The time that the rule has taken.
-        self.seconds = 0.0
+        # What the search would count for these visits.
+        self.work = 0.0
+        # That, and the work of keeping the rows.
+        self._steps = 0.0
 
-    def play_from(self, root: Position, seconds: float) -> None:
+    def play_from(self, root: Position) -> None:
         """Plays take turns at choosing any option, and the largest of a few, which lasts longer."""
-        end = time.process_time() + seconds
+        end = self._steps + allowances.OUTLOOK / 2
         for choices in itertools.cycle((1, 3, 10)):
             parts = parts_of(root)
             for _ in range(_MOST_STEPS):
@@ -155,7 +147,7 @@ class _Plays:
                 options = self._visit(self._chance.choice(parts))
                 picked = self._chance.choices(options, k=choices) if options else [Sum()]
                 parts = parts_of(max(picked, key=size_of))
-                if time.process_time() > end:
+                if self._steps > end:
                     return
             # A play that is still growing says nothing of how far it will go.
             if parts and size_of(parts[0]) > size_of(root) + _MOST_STEPS // 2:
@@ -163,13 +155,16 @@ class _Plays:
 
     def _visit(self, part: Position) -> list[Position]:
         self.rows.add(part)
-        started = time.perf_counter()
+        meter = Budget(math.inf)
         options = list(itertools.islice(self._ruleset.value_options(part), _MOST_OPTIONS))
         if len(options) == _MOST_OPTIONS:
             raise _TooLarge
         if self._ruleset.has_canonical_forms:
             options = [Sum(*map(self._ruleset.canonical, parts_of(own))) for own in options]
-        self.seconds += time.perf_counter() - started
+        work = max((len(options) + 1) * price_of_a_move(part), meter.used / allowances.SLACK)
+        self.work += work
+        self._steps += work + allowances.INQUIRY
+        spend(work)
         self.visits += 1
         self.bytes += sys.getsizeof(part)
         return options

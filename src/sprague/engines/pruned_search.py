@@ -11,25 +11,23 @@ Source: Lemoine and Viennot, "Nimbers are inevitable" (2012).
 import contextlib
 import itertools
 import math
-import time
 from collections.abc import Iterator
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.positions import Position, Sum, parts_of, size_of
 from sprague.core.refusals import Refusals
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import Budget, spend
 from sprague.engines.search import PlainSearch, cycle_error
 from sprague.engines.search_budget import (
     MOVES_PER_CHECK,
-    OutOfPatience,
     SearchBudget,
     collector_paused,
-    patience,
+    price_of_a_move,
 )
 
-# What a value may cost when only the outcome was asked for.
-_CHEAP_SECONDS = 2
-_DEARER_THAN_OUTCOME = 3
-_MOST_SORTED_OPTIONS, _SECONDS_FOR_SORTED_OPTIONS = 4096, 0.05
+_MOST_SORTED_OPTIONS = 4096
 
 # A part, and the largest of its values that matters.
 _Question = tuple[Position, float]
@@ -42,7 +40,7 @@ class PrunedSearch(PlainSearch):
         super().__init__(ruleset)
         # For a part whose value is unknown, the least that it can still be.
         self._floors: dict[Position, int] = {}
-        self._pruning_seconds = 0.0
+        self._pruning_work = 0.0
         self._sorts_options = False
 
     def explain(self) -> str:
@@ -70,11 +68,12 @@ class PrunedSearch(PlainSearch):
         options = iter(self._options(part))
         if not self._sorts_options:
             return options
-        first, end = [], time.monotonic() + _SECONDS_FOR_SORTED_OPTIONS
+        first, budget = [], Budget(allowances.FIRST_OPTIONS)
         for option in itertools.islice(options, _MOST_SORTED_OPTIONS):
             first.append(option)
-            if time.monotonic() > end:
+            if budget.is_spent():
                 break
+        spend(len(first) * price_of_a_move(part))
         return itertools.chain(sorted(first, key=size_of), options)
 
     def at_hand(self, part: Position, *, needs_value: bool) -> int | None:
@@ -96,8 +95,8 @@ class PrunedSearch(PlainSearch):
         return total
 
     def cheap_value(self, part: Position) -> int | None:
-        seconds = _CHEAP_SECONDS + _DEARER_THAN_OUTCOME * self._pruning_seconds
-        with Refusals(), contextlib.suppress(OutOfPatience), patience(seconds):
+        work = 2 * (allowances.EXTRA_VALUE + self._pruning_work)
+        with Refusals(), budgeted(Budget(work, is_counted=True)):
             return self.value(part)
         return None
 
@@ -106,10 +105,8 @@ class PrunedSearch(PlainSearch):
 
     def has_value(self, part: Position, value: int) -> bool:
         answer: list[bool] = []
-        started = time.monotonic()
         for question in self._test(self._pieces(part), value, answer):
             self._settle(*question)
-        self._pruning_seconds += time.monotonic() - started
         return answer[0]
 
     def _pieces(self, position: Position) -> list[Position]:
@@ -157,6 +154,7 @@ class PrunedSearch(PlainSearch):
             else:
                 stack.pop()
                 path.popitem()
+        self._pruning_work += budget.spent
 
     def _try_values(
         self, part: Position, most: float, budget: SearchBudget, path: dict[Position, None]

@@ -10,12 +10,14 @@ import math
 import random
 from collections.abc import Callable
 
+from sprague.core import allowances
 from sprague.core.positions import Piles, Position, as_piles, parts_of
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import spend
 
 _WALKS = 6
 _STEPS = 12
-_OPTIONS = 24
+_OPTIONS, _ROOT_OPTIONS = 24, 500
 
 
 def sizes_reached(
@@ -39,7 +41,7 @@ def sizes_reached(
         for _ in range(_STEPS):
             options = {
                 piece: found
-                for option in itertools.islice(ruleset.value_options(part), _OPTIONS)
+                for option in _some_options(ruleset, part, is_root=part is root and not directions)
                 for piece in parts_of(option)
                 if (found := numbers_in(piece)) and len(found) == len(start)
             }
@@ -53,6 +55,16 @@ def sizes_reached(
                 _add_direction(directions, tuple(a - b for a, b in zip(piles, option, strict=True)))
             part, piles = choose(list(options.items()))
     return sorted(sizes, reverse=True)[: len(directions)]
+
+
+def _some_options(ruleset: Ruleset, part: Position, *, is_root: bool) -> list[Position]:
+    """The first few. Those of the root may all move one pile, so later ones are added there."""
+    options = list(
+        itertools.islice(ruleset.value_options(part), _ROOT_OPTIONS if is_root else _OPTIONS)
+    )
+    spend(len(options) * allowances.MOVE)
+    later = options[_OPTIONS:]
+    return options[:_OPTIONS] + later[:: len(later) // _OPTIONS + 1]
 
 
 def _add_direction(directions: list[Piles], move: Piles) -> None:

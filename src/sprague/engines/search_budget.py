@@ -1,6 +1,6 @@
 """Keeps a search within the limits, and gives up early on one that cannot fit them.
 
-A search gets a short trial, and only then is its size estimated. The estimate can refuse a
+Only after some work is the size of a search estimated. The estimate can refuse a
 question but never change an answer, and a time limit switches it off.
 """
 
@@ -11,9 +11,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sized
 from contextlib import contextmanager
-from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from sprague.core import allowances
 from sprague.core.digits import rounded
 from sprague.core.engine import Engine
 from sprague.core.errors import Limit, LimitError
@@ -30,16 +30,16 @@ from sprague.core.limits import (
 from sprague.core.play import Play
 from sprague.core.positions import Position, as_piles, short_text
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import spend
 
 MOVES_PER_CHECK = 2048
-# A search looks at the clock after so many moves, and then at strides that take about so long.
-_FIRST_STRIDE, _SECONDS_A_STRIDE = 4, 0.005
+# A search counts its work after so many moves, and then at strides of about so much work.
+_FIRST_STRIDE, _WORK_A_STRIDE = 4, 0.006
 # Below this stride a quick search has taken too little memory to be worth a check.
 _FIRST_CHECKED_STRIDE = 512
 BYTES_PER_POSITION = 160
 _BYTES_PER_ENTRY = 90
 _BYTES_PER_FRAME = 1000
-_TRIAL_SECONDS = 0.25
 _FAR_BELOW_ZERO = -2000
 # With several piles the estimate is rough, so it must miss the budget by this factor.
 _DOUBT_WITH_SEVERAL_PILES = 10
@@ -47,44 +47,6 @@ _MOST_PILES_TO_ESTIMATE = 64
 
 
 _Answer = TypeVar("_Answer")
-
-_give_up_at: ContextVar[float] = ContextVar("give_up_at", default=math.inf)
-
-
-class OutOfPatience(Exception):
-    """The search has had its turn. What it has found so far stays valid."""
-
-
-@contextmanager
-def patience(seconds: float) -> Iterator[None]:
-    token = _give_up_at.set(time.monotonic() + seconds)
-    try:
-        yield
-    finally:
-        _give_up_at.reset(token)
-
-
-class _Review:
-    def __init__(self, due: float, review: Callable[[], None]) -> None:
-        self.due, self.review = due, review
-
-
-_review: ContextVar[_Review | None] = ContextVar("review", default=None)
-
-
-@contextmanager
-def reviewed(seconds: float, review: Callable[[], None]) -> Iterator[None]:
-    """A search inside the block calls `review` once, after so long."""
-    token = _review.set(_Review(time.monotonic() + seconds, review))
-    try:
-        yield
-    finally:
-        _review.reset(token)
-
-
-def is_supervised() -> bool:
-    """Whether an enclosing block has already decided how long a search may run."""
-    return _review.get() is not None
 
 
 @contextmanager
@@ -100,9 +62,14 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def with_room(method: Engine | Play, question: Callable[[], _Answer]) -> _Answer:
-    """Ask a search, so that what earlier questions left in memory cannot make it fail."""
-    was_empty = method.is_empty
+def with_room(
+    method: Engine | Play, question: Callable[[], _Answer], *, was_empty: bool | None = None
+) -> _Answer:
+    """Ask a search, so that what earlier questions left in memory cannot make it fail.
+
+    `was_empty` is for a search that goes on from earlier turns at the same question.
+    """
+    was_empty = method.is_empty if was_empty is None else was_empty
     try:
         with limits():
             return question()
@@ -115,21 +82,9 @@ def with_room(method: Engine | Play, question: Callable[[], _Answer]) -> _Answer
     return with_room(method, question)
 
 
-def require_patience(count: int, *, is_stuck: bool) -> None:
-    """For a search in C++ to call as it goes, with the number of positions that it has met.
-
-    A trial ends early if it `is_stuck`.
-    """
-    Pulse("the search")(detail=f"{count:,} positions")
-    if time.monotonic() > _give_up_at.get() or (is_stuck and _give_up_at.get() < math.inf):
-        raise OutOfPatience
-    _review_if_due()
-
-
-def _review_if_due() -> None:
-    if (pending := _review.get()) and time.monotonic() > pending.due:
-        pending.due = math.inf
-        pending.review()
+def price_of_a_move(position: Position) -> float:
+    members = len(position) if isinstance(position, tuple | frozenset) else 0
+    return allowances.MOVE * (1 + members // allowances.MEMBERS_A_MOVE)
 
 
 class SearchBudget:
@@ -144,48 +99,48 @@ class SearchBudget:
         floors: Sized = (),
     ) -> None:
         self.moves_left = self._stride = _FIRST_STRIDE
-        self._looked_at = time.monotonic()
+        self._looked_at: float | None = None
         self.ruleset = ruleset
         self._root = root
         self._known = known
         self._met = met
         self._floors = floors
-        self._trial_end = time.monotonic() + _TRIAL_SECONDS
+        self._price, self.spent = price_of_a_move(root), 0.0
+        self._count = len(known) + len(floors)
         self._estimated = False
 
     def refill(self, path: dict[Position, Any], extra_bytes: int = 0) -> None:
         """Call it when `moves_left` runs out. A rule that is slow gets fewer moves at a time."""
-        now = time.monotonic()
-        is_slow = now - self._looked_at > _SECONDS_A_STRIDE
+        count = len(self._known) + len(self._floors) + len(path)
+        fresh, self._count = max(count - self._count, 0), count
+        now, work = time.thread_time(), self._stride * self._price + fresh * allowances.POSITION
+        taken = 0 if self._looked_at is None else now - self._looked_at
+        self.spent += max(work, taken / allowances.SLACK)
+        spend(work)
+        is_slow = max(work, taken / allowances.SLACK) > _WORK_A_STRIDE
         if is_slow or self._stride >= _FIRST_CHECKED_STRIDE:
             self.check(path, extra_bytes)
         self._stride = (
             max(self._stride // 2, 1) if is_slow else min(self._stride * 2, MOVES_PER_CHECK)
         )
-        self.moves_left, self._looked_at = self._stride, time.monotonic()
+        self.moves_left, self._looked_at = self._stride, now
 
     def check(self, path: dict[Position, Any], extra_bytes: int = 0) -> None:
         count = len(self._known) + len(self._floors) + len(path)
-        # Another method is waiting, so this search need not fit the budget.
-        is_a_trial = _give_up_at.get() < math.inf and self._fallen(path) is None
         Pulse("the search")(detail=f"{count:,} positions")
         latest = _latest(self._known) + _latest(path)
         each = _BYTES_PER_ENTRY + sum(map(_size, latest)) // max(len(latest), 1)
         used = count * each + len(path) * _BYTES_PER_FRAME + extra_bytes
         used += len(self._met or ()) * BYTES_PER_POSITION
-        if is_a_trial:
-            if time.monotonic() > _give_up_at.get() or not fits_memory(used):
-                raise OutOfPatience
-        elif not fits_memory(used):
+        if not fits_memory(used):
             require_memory(
                 used, f"the search from {short_text(self._root)}, at {count:,} positions,"
             )
-        if current_limits().seconds is None and time.monotonic() > self._trial_end:
+        if current_limits().seconds is None and self.spent > allowances.SEARCH_BEFORE_AN_ESTIMATE:
             self._refuse_endless_fall(path)
             if not self._estimated:
                 self._estimated = True
                 self._refuse_if_hopeless(used // max(count, 1))
-        _review_if_due()
 
     def _fallen(self, path: dict[Position, Any]) -> Position | None:
         """A recent part far below 0, where no other method can follow."""

@@ -4,25 +4,24 @@ import contextlib
 import functools
 import itertools
 import math
-import time
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
+from sprague.core import allowances
 from sprague.core.boxes import spread_cells
+from sprague.core.budgets import at_most
 from sprague.core.positions import Shape
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import Budget, spend
 from sprague.engines.line_sieve import LineSieve
 from sprague.engines.sweep import Sweep
 from sprague.engines.tabulator import Tabulator, seconds_for
 from sprague.formulas.expressions import Unreadable
 from sprague.rules.code_writer import RULE_FAILURES
 from sprague.rules.reading import Reading
+from sprague.rules.rounds import most_rounds
 from sprague.rules.shapes.lines import find_lines
 
-_Options: TypeAlias = Callable[..., Iterator[object]]
-
 _SAMPLED_CELLS = 12
-_SAMPLING_SECONDS = 0.03
 
 
 class Suitable(NamedTuple):
@@ -30,28 +29,24 @@ class Suitable(NamedTuple):
 
     tabulators: list[Tabulator]
     notes: list[str]
-    # About how long the plain search would take over a whole box.
-    plain_seconds: Callable[[Shape], float]
 
 
 def suitable_tabulators(ruleset: Ruleset, reading: Reading, *, misere: bool) -> Suitable:
     """Raises Unreadable if there is none."""
     if misere and reading.description.splits:
         raise Unreadable("a move splits, and under misère play sums must be searched whole")
-    cell_seconds = functools.cache(functools.partial(_cell_seconds, reading.options))
+    cell_seconds = functools.cache(functools.partial(_cell_seconds, reading))
 
     def plain_seconds(shape: Shape) -> float:
         return seconds_for(math.prod(shape), cell_seconds(_rounded_down(shape)) * 1e9)
 
     sweep = Sweep(reading.description, plain_seconds, misere=misere)
     if misere:
-        return Suitable([sweep], ["The special methods are for normal play."], plain_seconds)
+        return Suitable([sweep], ["The special methods are for normal play."])
     try:
-        return Suitable([*_by_structure(ruleset, reading), sweep], [], plain_seconds)
+        return Suitable([*_by_structure(ruleset, reading), sweep], [])
     except Unreadable as error:
-        return Suitable(
-            [sweep], [f"No line sieve or other special method: {error}."], plain_seconds
-        )
+        return Suitable([sweep], [f"No line sieve or other special method: {error}."])
 
 
 def _by_structure(ruleset: Ruleset, reading: Reading) -> list[Tabulator]:
@@ -68,16 +63,25 @@ def _rounded_down(shape: Shape) -> Shape:
     return tuple(side >> shift << shift for side, shift in zip(shape, shifts, strict=True))
 
 
-def _cell_seconds(options: _Options, shape: Shape) -> float:
-    """About how long the plain search takes for a cell of the box; at least, if very long."""
-    started, sampled = time.perf_counter(), 0
-    for piles in spread_cells(shape, _SAMPLED_CELLS):
-        sampled += 1
-        with contextlib.suppress(*RULE_FAILURES):
-            moves = options(*piles)
-            while list(itertools.islice(moves, 1000)):
-                if time.perf_counter() - started > _SAMPLING_SECONDS:
-                    break
-        if time.perf_counter() - started > _SAMPLING_SECONDS:
-            break
-    return 3 * (time.perf_counter() - started) / sampled
+def _cell_seconds(reading: Reading, shape: Shape) -> float:
+    """About how long the plain search takes for a cell of the box."""
+    sampled = 0
+    with at_most(Budget(allowances.FIRST_OPTIONS, is_counted=True)) as budget:
+        for piles in spread_cells(shape, _SAMPLED_CELLS):
+            sampled += 1
+            spend(allowances.MOVE)
+            with contextlib.suppress(*RULE_FAILURES):
+                moves = reading.options(*piles)
+                while count := len(list(itertools.islice(moves, 1000))):
+                    spend(count * allowances.MOVE)
+        return budget.used / sampled
+    return max(budget.used / sampled, _rounds_in_the_middle(reading, shape) * allowances.MOVE)
+
+
+def _rounds_in_the_middle(reading: Reading, shape: Shape) -> float:
+    """Those of the rule's longest loop at the middle of the box, or 0 if nobody knows."""
+    piles = {pile: side // 2 for pile, side in zip(reading.description.piles, shape, strict=True)}
+    with contextlib.suppress(Unreadable):
+        rounds = (most_rounds(family, piles) for family in reading.families)
+        return min(max((own for own in rounds if own < math.inf), default=0), 10**30)
+    return 0

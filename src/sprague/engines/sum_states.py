@@ -28,6 +28,14 @@ class SumStates:
         pieces = parts_of(self._ruleset.canonical(position))
         return tuple(sorted(number for piece in pieces for number in self._number(piece)))
 
+    def known(self, position: Position) -> State | None:
+        """The state, if all its parts have been met. The rule has no canonical forms."""
+        if type(position) is not Sum:
+            return self.met.get(position)
+        if not all(map(self.met.__contains__, position.parts)):
+            return None
+        return self.state(position)
+
     def _number(self, part: Position) -> State:
         if part not in self.met:
             if any(True for _ in self._ruleset.options(part)):

@@ -15,6 +15,7 @@ import math
 import time
 from collections.abc import Callable
 
+from sprague.core import allowances
 from sprague.core.engine import Cost, Unsuited
 from sprague.core.limits import Pulse, current_limits, fits_memory, require_time
 from sprague.core.positions import IntArray, Shape, short_text
@@ -93,9 +94,9 @@ class Sweep(Tabulator):
         constants = [
             np.array(numbers, np.int64) for numbers in (sides, goal, self._writer.table_values)
         ]
-        pulse, cells, steps, started = Pulse(self.name), math.prod(goal), 16, time.monotonic()
+        pulse, cells, steps, started = Pulse(self.name), math.prod(goal), 16, time.thread_time()
         while True:
-            before = time.monotonic()
+            before = time.thread_time()
             try:
                 status = kernel(values, seen, stack, state, *constants, cells, steps)
             except TimeoutError:
@@ -104,10 +105,10 @@ class Sweep(Tabulator):
                 raise Unsuited(f"the rule raises {type(error).__name__} in 64 bits") from None
             if status != sweep_source.PAUSED:
                 break
-            now, done = time.monotonic(), int(state[0]) / cells
+            now, done = time.thread_time(), int(state[0]) / cells
             pulse(done)
-            if now - started > 1 and state[1] <= 1:
-                require_time((now - started) / done, self.name)
+            if now - started > allowances.BEFORE_EXTRAPOLATING and state[1] <= 1:
+                require_time((now - started) * (1 - done) / done, self.name)
             steps = steps * 2 if now - before < _SECONDS_BETWEEN_PULSES else steps // 2 + 1
         option: list[int] = state[sweep_source.STATE_BEFORE_OPTION :].tolist()
         if status == sweep_source.CYCLE:

@@ -16,7 +16,7 @@ from typing import Any
 from sprague.core.quiet import without_warnings
 
 _SIGNATURE = "i8(i4[::1], i8[::1], i8[::1], i8[::1], i8[::1], i8[::1], i8[::1], i8, i8)"
-_IMPORT_SECONDS, _LOAD_SECONDS, _COMPILE_SECONDS = 0.5, 0.1, 1.0
+_SECONDS_TO_START = 1.2
 _CHECKSUM_BYTES = 32
 
 _kernels: dict[str, Callable[..., int]] = {}
@@ -36,10 +36,8 @@ def _path(source: str) -> str:
 
 
 def seconds_to_start(source: str) -> float:
-    if source in _kernels:
-        return 0
-    ready = _LOAD_SECONDS if os.path.exists(_path(source)) else _COMPILE_SECONDS
-    return ready + (0 if "numba" in sys.modules else _IMPORT_SECONDS)
+    """The files on disk do not count, or a second run would choose another method."""
+    return 0 if source in _kernels else _SECONDS_TO_START
 
 
 def kernel_for(source: str) -> Callable[..., int]:

@@ -9,8 +9,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from sprague.core.boxes import CELL_BYTES
+from sprague.core.columns import Columns
 from sprague.core.engine import Cost
-from sprague.core.positions import IntArray, Piles, Shape
+from sprague.core.positions import BoolArray, IntArray, Piles, Shape
 
 
 class Grid:
@@ -36,6 +37,16 @@ class Grid:
         import numpy as np
 
         return np.asarray(self.cells).reshape(self.shape)[tuple(map(slice, shape))]
+
+    def losses_at(self, columns: Columns) -> BoolArray:
+        import numpy as np
+
+        indices = np.ravel_multi_index(tuple(columns), self.shape)
+        cells = np.asarray(self.cells)
+        if self.has_values:
+            losses: BoolArray = cells[indices] == 0
+            return losses
+        return np.searchsorted(cells, indices, "right") > np.searchsorted(cells, indices)
 
     def losing(self, shape: Shape) -> IntArray:
         import numpy as np

@@ -3,13 +3,13 @@
 import contextlib
 import dataclasses
 import itertools
-import time
 from collections.abc import Iterator
 
+from sprague.core.budgets import budgeted
 from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game
-from sprague.core.limits import limits
 from sprague.core.positions import Piles
+from sprague.core.work import Budget
 from sprague.formulas.expressions import Unreadable
 from sprague.formulas.whole.claims import WholeClaim
 from sprague.formulas.whole.printer import whole_sentence
@@ -28,7 +28,6 @@ _MOVES_FOR_A_TEST = 20_000
 _MOVES_FOR_FIRST_TESTS, _MOVES_FOR_ALL_TESTS = 5_000, 200_000
 # The rest of the time is kept for single lengths.
 _SHARE_FOR_INDUCTION = 0.8
-_LEAST_SECONDS = 1e-6
 
 
 def obstacle_for_any_length(game: Game) -> str | None:
@@ -48,21 +47,17 @@ def decide_for_any_length(game: Game, claim: WholeClaim, seconds: float) -> Proo
 
     An undecided proof's reason says exactly which lengths are proved.
     """
-    text, deadline = whole_sentence(claim), time.monotonic() + seconds
-
-    def left() -> float:
-        return max(deadline - time.monotonic(), _LEAST_SECONDS)
-
+    text, budget = whole_sentence(claim), Budget(seconds)
     if claim.subject != "piles":
         return Proof(text, reason="only a law of tuples of piles can be proved")
-    if (refuted := _tested(game, claim, _MOVES_FOR_FIRST_TESTS, left())) is not None:
+    if (refuted := _tested(game, claim, _MOVES_FOR_FIRST_TESTS, budget.left)) is not None:
         return refuted
-    proof = _by_induction(game, claim, left() * _SHARE_FOR_INDUCTION)
+    proof = _by_induction(game, claim, budget.left * _SHARE_FOR_INDUCTION)
     if proof.proved:
         return proof
-    if (refuted := _tested(game, claim, _MOVES_FOR_ALL_TESTS, left() / 2)) is not None:
+    if (refuted := _tested(game, claim, _MOVES_FOR_ALL_TESTS, budget.left / 2)) is not None:
         return refuted
-    lengths = decide_small_lengths(game, claim, left())
+    lengths = decide_small_lengths(game, claim, budget.left)
     if lengths.failure and lengths.failure[1].status == "refuted":
         return dataclasses.replace(lengths.failure[1], claim=text)
     return dataclasses.replace(proof, reason=f"{proof.reason}; {lengths}")
@@ -71,7 +66,7 @@ def decide_for_any_length(game: Game, claim: WholeClaim, seconds: float) -> Proo
 def _by_induction(game: Game, claim: WholeClaim, seconds: float) -> Proof:
     text, backend = whole_sentence(claim), AutomataBackend()
     try:
-        with limits(seconds=seconds):
+        with budgeted(seconds, "the prover"):
             result = check_induction(induction_for(game, claim, backend), backend)
     except Unreadable as error:
         return Proof(text, reason=str(error))
@@ -94,7 +89,7 @@ def _small_piles() -> Iterator[Piles]:
 
 def _tested(game: Game, claim: WholeClaim, most_moves: int, seconds: float) -> Proof | None:
     """The refutation by the plain search at a small position, if there is one."""
-    with contextlib.suppress(LimitError), limits(seconds=seconds):
+    with contextlib.suppress(LimitError), budgeted(seconds):
         if not game.loopy and (found := _counterexample(game, claim, most_moves)):
             return Proof(whole_sentence(claim), counterexample=found[0], failure=found[1])
     return None

@@ -8,14 +8,15 @@ from typing import Protocol
 from sprague.core.errors import Limit, LimitError
 from sprague.core.positions import Piles
 from sprague.formulas.claims import Claim
-from sprague.formulas.expressions import Expr, Op, Unreadable, Var, less, nodes
+from sprague.formulas.expressions import Expr, Op, Unreadable, Var, all_of, less, nodes, op
+from sprague.laws.fixed_terms import with_fixed_terms
 from sprague.laws.found_moves import FoundMoves, Yield
-from sprague.laws.move_finder import MoveFinder
+from sprague.laws.move_finder import MoveFinder, Wanted, wanted_moves
 from sprague.laws.periodic_moves import has_long_table, moves_by_periods
 from sprague.proofs.backends.portfolio import Portfolio, is_arithmetic
 from sprague.proofs.certificate import VALUE, MoveFamily, Rules
 from sprague.proofs.logic import Formula, atom, both, either
-from sprague.proofs.moves import some_move
+from sprague.proofs.moves import at_part, some_move
 from sprague.proofs.options import ClaimedLosses, ClaimedValues
 from sprague.proofs.value_codes import ValueCodes, value_codes
 from sprague.proofs.windows import OPTION, leads_to_option
@@ -23,7 +24,8 @@ from sprague.proofs.windows import OPTION, leads_to_option
 _OWN_VALUE = Var("x")
 # An automaton has a state for each residue or carry, and z3 has no such cost.
 _LARGEST_FACTOR_FOR_AUTOMATA = 128
-_MOST_EXTRA_DIGITS = 10**4
+_MOST_EXTRA_DIGITS, _WORD_BITS = 10**4, 60
+_MOST_TRACKED_PILES = 3
 
 
 class _Finder(Protocol):
@@ -58,17 +60,51 @@ class ClaimedMoves:
     def _finder(self, target: Var, meets: Callable[[MoveFamily], Formula]) -> _Finder:
         if not self.needs_z3:
             with contextlib.suppress(Unreadable):
-                return MoveFinder(self._backend, self._rules, self._yields, target, meets)
+                return self._by_automata(target, wanted_moves(self._rules, target, meets))
         from sprague.laws.solved_moves import SolvedMoves
 
         return SolvedMoves(self._rules, self._yields, target, meets)
 
+    def _by_automata(self, target: Var, wanted: Callable[[MoveFamily], Wanted]) -> MoveFinder:
+        return MoveFinder(self._backend, self._yields, (*self._rules.piles, target), wanted)
+
+    def _is_worth_value(self, family: MoveFamily) -> Formula:
+        if not self._claim.gives_values:
+            return ClaimedLosses(self._rules, self._claim.expr).option_loses(family)
+        return ClaimedValues(self._rules, self._codes).option_is_worth(family, VALUE)
+
+    def _by_fixed_terms(self, family: MoveFamily) -> Wanted:
+        claimed = at_part(self._rules, self._claim.expr, family.parts[0])
+        is_worth = op("==", claimed, VALUE) if self._claim.gives_values else claimed
+        return with_fixed_terms(all_of([family.condition, is_worth]), family.rounds)
+
+    @property
+    def has_many_piles(self) -> bool:
+        """Whether a track for each pile would make the automata large, and none is needed."""
+        is_plain = self._codes.shift is None and not self._claim.is_recursive
+        keeps_whole = all(len(family.parts) == 1 for family in self._rules.families)
+        return is_plain and keeps_whole and len(self._rules.piles) > _MOST_TRACKED_PILES
+
     @functools.cached_property
     def _to_value(self) -> _Finder:
-        if not self._claim.gives_values:
-            return self._finder(VALUE, ClaimedLosses(self._rules, self._claim.expr).option_loses)
-        claimed = ClaimedValues(self._rules, self._codes)
-        return self._finder(VALUE, lambda family: claimed.option_is_worth(family, VALUE))
+        if self.has_many_piles and not self.needs_z3:
+            with contextlib.suppress(Unreadable):
+                return self._by_automata(VALUE, self._by_fixed_terms)
+        return self._finder(VALUE, self._is_worth_value)
+
+    def worth_for_many(self, values: Sequence[int]) -> tuple[MoveFinder, Sequence[int]]:
+        """The finder for `worth`, and its target for each value. Raises Unreadable without one."""
+        if self.has_long_period or (self._codes.shift is not None and max(values) > _WORD_BITS):
+            raise Unreadable("the automata would be too large")
+        targets = values if self._codes.shift is None else list(map(self._codes.of, values))
+        if not self.needs_z3 and isinstance(self._to_value, MoveFinder):
+            return self._to_value, targets
+        return self._large_automata, targets
+
+    @functools.cached_property
+    def _large_automata(self) -> MoveFinder:
+        """For one position z3 is the quicker, but it must be asked for each."""
+        return self._by_automata(VALUE, wanted_moves(self._rules, VALUE, self._is_worth_value))
 
     @functools.cached_property
     def to_loss_or_open(self) -> _Finder:

@@ -9,19 +9,20 @@ import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
 
+from sprague.core import allowances
 from sprague.core.answers import Justification
+from sprague.core.budgets import budgeted
 from sprague.core.engine import Engine
 from sprague.core.errors import InputError, LimitError
-from sprague.core.limits import MOST_OPTIONS_AT_ONCE, Pulse, limits
+from sprague.core.limits import MOST_OPTIONS_AT_ONCE, Pulse
 from sprague.core.nim_sums import mex
 from sprague.core.positions import Position, Sum, parts_of, short_text
+from sprague.core.work import spend
 from sprague.laws.law_engine import LawEngine
 from sprague.rules.described import Described
 from sprague.rules.sampling import OptionSampler
 
 _FIRST_OPTIONS = 64
-# A rule may loop for long between two yields.
-_SECONDS_FOR_OPTIONS = 0.25
 _MOST_PARTS_CHECKED = 32
 _MOST_ITEMS_AT_ONCE = 10**8
 _MOST_REMEMBERED = 10**6
@@ -110,7 +111,8 @@ class ConjectureEngine(Engine):
         is_whole = False
         with (
             contextlib.suppress(LimitError),
-            limits(seconds=_SECONDS_FOR_OPTIONS),
+            # A rule may loop for long between two yields.
+            budgeted(allowances.CHECKED_OPTIONS),
             self.ruleset.running(_MOST_ITEMS_AT_ONCE),
         ):
             if self._sampler:
@@ -126,6 +128,7 @@ class ConjectureEngine(Engine):
         """Returns whether the law spoke of every option."""
         all_known = True
         for option in options:
+            spend()
             try:
                 labels.add(self._label(option))
             except (InputError, LimitError):

@@ -2,12 +2,13 @@
 
 from typing import Literal
 
+from sprague.core import allowances
 from sprague.core.errors import InputError
 from sprague.core.game import Game, require_game, ruleset_of
 from sprague.core.positions import Position, parts_of, short_text
 from sprague.core.questions import question
 from sprague.laws.arities import choose_arity
-from sprague.laws.discovery import DEFAULT_SECONDS, search_for_law
+from sprague.laws.discovery import search_for_law
 from sprague.laws.findings import Findings
 from sprague.laws.law import Law
 
@@ -20,14 +21,14 @@ def discover(
     like: Position = None,
     values: bool = False,
     for_all: str | None = None,
-    seconds: float = DEFAULT_SECONDS,
+    seconds: float = allowances.LAW,
 ) -> Law | None:
     """Find the law of a game, and prove it if that is possible. None if none is found.
 
     The result is a proved law if there is one, else a conjecture; and of each, a law of the
     Grundy values before one of the losing positions alone. Check ``law.basis``. With ``values``,
-    only a law of the values is sought. The search ends after about ``seconds``, or once its tables
-    reach 400,000 positions.
+    only a law of the values is sought. The search ends after about ``seconds`` of processor time,
+    or once its tables reach 400,000 positions.
 
     ``piles`` is the tuple's length, where the rule does not show it. With ``piles="any"`` one law
     covers every length. With ``like``, it covers the positions of the same kind as that one, which

@@ -8,16 +8,17 @@ whole rule at work.
 
 import contextlib
 import itertools
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted, lifted
 from sprague.core.errors import InputError, Limit, LimitError
 from sprague.core.game import Game, ruleset_of, under
-from sprague.core.limits import current_limits, limits
 from sprague.core.play import Policy
 from sprague.core.positions import Arity, as_piles, short_text
 from sprague.core.questions import question
+from sprague.core.work import Budget
 from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import Expr, Unreadable
 from sprague.laws.coverage import unseen_part
@@ -35,24 +36,18 @@ from sprague.laws.tabulating import Samples, Tables
 from sprague.laws.windows import window_formulas
 from sprague.proofs.proof import Proof
 
-DEFAULT_SECONDS = 10
-# With the losing positions proved, values are sought only while that is cheap.
-_SECONDS_FOR_EXTRAS = 0.4
 _LONGEST_SIDE_FOR_EXTRAS = 1000
-_SECONDS_FOR_A_SHORT_TRY = 1.0
-# These are shares of the time that is left.
+# These are shares of the budget that is left.
 _SHARE_FOR_A_TRY = 0.7
 _SHARE_FOR_A_LONG_SHOT = 0.4
 _SHARE_FOR_STEPS = 0.7
 _SHARE_FOR_FAR_POSITIONS = 0.9
 _TABLES_FOR_A_LONG_SHOT = 3
-_SECONDS_FOR_REWORDING = 8
 _SYMBOLS_A_CELL_BY_HEART = 4
 _MOST_REPAIRS = 4
 _MOST_PROVED_A_ROUND = 2
-# A conjecture is tested on this many cells, unless the next table looks slower than this.
+# A conjecture is tested on this many cells, unless the next table looks too slow.
 _CELLS_FOR_A_CONJECTURE = 16_000
-_SECONDS_FOR_A_CONJECTURE = 30
 _BEYOND_ANY_TABLE = 10**4
 
 
@@ -60,32 +55,12 @@ _BEYOND_ANY_TABLE = 10**4
 def search_for_law(
     game: Game, arity: Arity, seconds: float, *, proved_only: bool = False, values: bool = False
 ) -> Findings:
-    """With `proved_only`, the search ends at once if no proof is possible.
-
-    With `values`, only a law of the Grundy values is sought.
-    """
+    """With `values`, only a law of the Grundy values is sought."""
     if not (isinstance(seconds, int | float) and seconds > 0):
         raise InputError(f"seconds must be a positive number, not {short_text(seconds)}")
     if values and (game.misere or game.loopy):
         raise InputError("a law of values needs normal play that ends; leave out values")
-    search = _Search(under(game, Policy.COMPUTE), arity, seconds, values_only=values)
-    try:
-        with limits(seconds=seconds):
-            search.run(proved_only)
-    except LimitError:
-        search.ran_out_of_time = True
-    kinds = [kind.name for kind in kinds_for(arity or 1)]
-    if (arity or 1) == 1:
-        kinds += [floor_division.NAME, long_steps.NAME]
-    return Findings(
-        search.best(),
-        kinds,
-        search.tested,
-        search.refuted,
-        search.withheld,
-        search.ran_out_of_time,
-        search.sought_conjectures,
-    )
+    return LawSearch(game, arity, values_only=values).findings(seconds, proved_only=proved_only)
 
 
 class _Key(NamedTuple):
@@ -107,12 +82,18 @@ def _key(claim: Claim) -> _Key:
     return _Key(claim.expr, claim.gives_values)
 
 
-class _Search:
-    def __init__(self, game: Game, arity: Arity, seconds: float, *, values_only: bool) -> None:
+class LawSearch:
+    """A search that an outer budget has stopped goes on from the tables and verdicts it has."""
+
+    def __init__(self, game: Game, arity: Arity, *, values_only: bool) -> None:
+        game = under(game, Policy.COMPUTE)
         self._game, self._arity, self._values_only = game, arity, values_only
-        self._deadline = min(time.monotonic() + seconds, current_limits().deadline or float("inf"))
+        self._budget = Budget(0)
         self._prover = Prover(game, arity)
-        self._fitting = Fitting(self._deadline)
+        self._tables, self._fitting = Tables(game, arity), Fitting(self._budget)
+        # How many tables have had their round, and what those rounds took.
+        self._rounds_done, self._used = 0, 0.0
+        self._has_sought_division = self._had_a_proof = False
         self._obstacle: str | None = "the time ran out before the prover could start"
         self._verdicts: dict[_Key, Proof] = {}
         # Those that have had a long try at a proof.
@@ -130,8 +111,36 @@ class _Search:
         self.ran_out_of_time = False
         self.sought_conjectures = False
 
-    def _left(self) -> float:
-        return self._deadline - time.monotonic()
+    @property
+    def obstacle(self) -> str | None:
+        """Why no proof was tried, if none was."""
+        return None if self._prover.is_long_shot else self._obstacle
+
+    @property
+    def seeks_conjectures_too(self) -> bool:
+        """Whether it does so even if only a proved law is wanted."""
+        return self._prover.obstacle is None
+
+    def findings(self, seconds: float, *, proved_only: bool, rewords: bool = True) -> Findings:
+        """With `proved_only`, the search ends at once if no proof is possible."""
+        self._budget = self._fitting.budget = Budget(seconds - self._used)
+        try:
+            with budgeted(self._budget):
+                self._run(proved_only, rewords)
+        except LimitError:
+            self.ran_out_of_time = True
+        kinds = [kind.name for kind in kinds_for(self._arity or 1)]
+        if (self._arity or 1) == 1:
+            kinds += [floor_division.NAME, long_steps.NAME]
+        return Findings(
+            self.best(),
+            kinds,
+            self.tested,
+            self.refuted,
+            self.withheld,
+            self.ran_out_of_time,
+            self.sought_conjectures,
+        )
 
     @property
     def withheld(self) -> str | None:
@@ -153,37 +162,43 @@ class _Search:
         proof = Proof("", reason=reason or "the time ran out before a proof")
         return Law(self._prover, claim, proof, tested)
 
-    def run(self, proved_only: bool) -> None:
+    def _run(self, proved_only: bool, rewords: bool) -> None:
         self._obstacle = self._prover.obstacle
         if self._obstacle and proved_only and not self._prover.is_long_shot:
             return
         self.sought_conjectures = not (self._obstacle and proved_only)
         if self._obstacle and not proved_only and self._find_division_law():
             return
-        tables, earlier = Tables(self._game, self._arity), None
+        tables, earlier, used_before = self._tables, None, self._used
         most = None if self.sought_conjectures else _TABLES_FOR_A_LONG_SHOT
-        for samples in itertools.islice(tables.growing(self._deadline), most):
-            self._drop_failed(samples)
-            self.tested = _box_text(samples.outcomes)
-            self._round(earlier, samples)
-            if not earlier:
-                self._look_far(samples.outcomes)
-            if self._obstacle and self.sought_conjectures and not self._proved:
-                self._follow_steps(samples.values or samples.outcomes)
-            if self._conjectures and self._unseen and not self._proved:
-                self._unseen = unseen_part(ruleset_of(self._game), self._arity, samples.outcomes)
+        for number, samples in enumerate(itertools.islice(tables.growing(self._budget), most)):
+            if number == self._rounds_done:
+                self._study(earlier, samples)
+                self._rounds_done, self._used = number + 1, used_before + self._budget.used
             earlier = samples
-            if self._is_enough(samples, tables.next_seconds):
+            if number + 1 == self._rounds_done and self._is_enough(samples, tables.next_seconds):
                 break
         else:
             self._try_once_more()
             self.ran_out_of_time = (
                 tables.ran_out_of_time
                 or self._fitting.ran_out_of_time
-                or any(verdict.limit is Limit.TIME for verdict in self._verdicts.values())
+                or any(verdict.limit is Limit.BUDGET for verdict in self._verdicts.values())
             )
-        if earlier and self._proved and not proved_only:
+        if earlier and self._proved and rewords and not proved_only:
             self._reword(earlier.outcomes)
+
+    def _study(self, earlier: Samples | None, samples: Samples) -> None:
+        self._drop_failed(samples)
+        self.tested = _box_text(samples.outcomes)
+        self._round(earlier, samples)
+        if not earlier:
+            self._look_far(samples.outcomes)
+        if self._obstacle and self.sought_conjectures and not self._proved:
+            self._follow_steps(samples.values or samples.outcomes)
+        if self._conjectures and self._unseen and not self._proved:
+            self._unseen = unseen_part(ruleset_of(self._game), self._arity, samples.outcomes)
+        self._had_a_proof = bool(self._proved)
 
     def _is_enough(self, samples: Samples, next_seconds: float) -> bool:
         """`next_seconds` is what the next table would cost."""
@@ -191,22 +206,24 @@ class _Search:
         if self._proved:
             is_complete = self._has_proved(values=True) or samples.values is None
             is_large = max(table.shape) > _LONGEST_SIDE_FOR_EXTRAS / table.ndim**4
-            return is_complete or is_large or next_seconds > _SECONDS_FOR_EXTRAS
+            return is_complete or is_large or next_seconds > allowances.EXTRA_TABLE
         if self._obstacle and self._conjectures and not self._unseen:
             is_large = table.size >= _CELLS_FOR_A_CONJECTURE
-            return is_large or next_seconds > _SECONDS_FOR_A_CONJECTURE
+            return is_large or next_seconds > lifted(allowances.TABLE_FOR_A_CONJECTURE)
         return False
 
     def _has_proved(self, *, values: bool) -> bool:
         return any(law.gives_values or not values for law in self._proved)
 
     def _find_division_law(self) -> bool:
-        if (self._arity or 1) == 1 and not (self._game.misere or self._game.loopy):
-            with contextlib.suppress(LimitError), limits(seconds=max(self._left() / 2, 1e-6)):
+        is_plain = not (self._game.misere or self._game.loopy)
+        if (self._arity or 1) == 1 and is_plain and not self._has_sought_division:
+            with contextlib.suppress(LimitError), budgeted(self._budget.left / 2):
                 if found := floor_division.fit(self._game, self._arity):
                     expr, tested = found
                     claim = Claim(expr, 1, gives_values=True)
                     self._division_law = self._conjecture(claim, tested, self._obstacle)
+            self._has_sought_division = True
         return self._division_law is not None
 
     def _look_far(self, seen: Sample) -> None:
@@ -220,7 +237,7 @@ class _Search:
             for expr in self._far.formulas():
                 claim = Claim(expr, 2, gives_values=False)
                 self._tried_at_length.add(_key(claim))
-                proof = self._try(claim, self._left() * _SHARE_FOR_FAR_POSITIONS, repairs=0)
+                proof = self._try(claim, self._budget.left * _SHARE_FOR_FAR_POSITIONS, repairs=0)
                 if proof.proved:
                     return
                 if proof.limit and self._far.is_confirmed(expr):
@@ -233,8 +250,8 @@ class _Search:
     def _follow_steps(self, sample: Sample) -> None:
         """Long runs may end beyond every table, where the conjectures must agree with the rule."""
         if not self._has_sought_steps and not self._game.loopy and long_steps.has_long_runs(sample):
+            self._steps = long_steps.fit(self._game, sample, self._budget.left * _SHARE_FOR_STEPS)
             self._has_sought_steps = True
-            self._steps = long_steps.fit(self._game, sample, self._left() * _SHARE_FOR_STEPS)
             if self._steps:
                 self._note_conjectures([self._steps.claim])
         if self._steps:
@@ -258,7 +275,7 @@ class _Search:
         return [values[0], *outcomes] if self._proved else [values[0], *outcomes, values[-1]]
 
     def _round(self, earlier: Samples | None, samples: Samples) -> None:
-        had_a_proof = bool(self._proved)
+        had_a_proof = self._had_a_proof
         put_off: list[Claim] = []
         for is_of_values, effort in self._stages():
             now = samples.values if is_of_values else samples.outcomes
@@ -273,7 +290,7 @@ class _Search:
                 proof = self._attempt(claim, at_length=is_likely and not is_extra)
                 if proof.proved:
                     break
-                if proof.limit is Limit.TIME and is_likely and is_extra:
+                if proof.limit is Limit.BUDGET and is_likely and is_extra:
                     put_off.append(claim)
         if put_off and not self._proved:
             self._attempt(put_off[0], at_length=True)
@@ -326,34 +343,36 @@ class _Search:
 
     def _attempt(self, claim: Claim, *, at_length: bool) -> Proof:
         """A claim whose short try ran out of time may have one long try."""
-        key, seconds = _key(claim), min(_SECONDS_FOR_A_SHORT_TRY, self._left() / 2)
+        key, seconds = _key(claim), min(allowances.SHORT_PROOF, self._budget.left / 2)
         if at_length and key not in self._tried_at_length:
-            self._tried_at_length.add(key)
-            seconds = self._left() * (
+            seconds = self._budget.left * (
                 _SHARE_FOR_A_LONG_SHOT if self._obstacle else _SHARE_FOR_A_TRY
             )
-            if key in self._verdicts and self._verdicts[key].limit is Limit.TIME:
+            if key in self._verdicts and self._verdicts[key].limit is Limit.BUDGET:
                 del self._verdicts[key]
-        return self._try(claim, seconds)
+        proof = self._try(claim, seconds)
+        if at_length:
+            self._tried_at_length.add(key)
+        return proof
 
     def _try_once_more(self) -> None:
         """With no table to come, the best claim that ran out of time gets all that is left."""
-        keys = [key for key, verdict in self._verdicts.items() if verdict.limit is Limit.TIME]
+        keys = [key for key, verdict in self._verdicts.items() if verdict.limit is Limit.BUDGET]
         standing = [key for key in keys if key in self._conjectures or key in self._tried_at_length]
         if standing and not self._proved and not self._obstacle:
             key = min(standing, key=lambda key: length(key.expr))
             del self._verdicts[key]
             self._try(
-                Claim(key.expr, self._arity or 1, gives_values=key.gives_values), self._left()
+                Claim(key.expr, self._arity or 1, gives_values=key.gives_values), self._budget.left
             )
 
     def _reword(self, seen: Sample) -> None:
         claim = min(map(claim_of, self._proved), key=_rank)
-        deadline = min(self._deadline, time.monotonic() + _SECONDS_FOR_REWORDING)
-        for plainer in plainer_claims(claim, ruleset_of(self._game), seen, deadline):
+        budget = Budget(min(self._budget.left, lifted(allowances.REWORDING)))
+        for plainer in plainer_claims(claim, ruleset_of(self._game), seen, budget):
             if not self._may_hold_far_out(plainer):
                 continue
-            if self._try(plainer, deadline - time.monotonic()).proved and is_readable(plainer):
+            if self._try(plainer, budget.left).proved and is_readable(plainer):
                 return
 
     def _try(self, claim: Claim, seconds: float, repairs: int = _MOST_REPAIRS) -> Proof:

@@ -1,9 +1,9 @@
 """A claim about any number of piles, decided for one length at a time."""
 
-import time
 from typing import NamedTuple
 
 from sprague.core.game import Game, ruleset_of
+from sprague.core.work import Budget
 from sprague.formulas.whole.claims import WholeClaim
 from sprague.formulas.whole.printer import whole_sentence
 from sprague.formulas.whole.unrolling import unrolled, unrolled_term
@@ -50,12 +50,12 @@ class Lengths(NamedTuple):
 
 def decide_small_lengths(game: Game, claim: WholeClaim, seconds: float) -> Lengths:
     """Goes through the lengths of which the claim speaks, up to the first that is not proved."""
-    deadline = time.monotonic() + seconds
+    budget = Budget(seconds)
     proved: list[int] = []
     for count in _LENGTHS_TRIED:
         if unrolled_term(claim.domain, count) == 0 or not ruleset_of(game).takes(count):
             continue
-        proof = decide_at_length(game, claim, count, deadline - time.monotonic())
+        proof = decide_at_length(game, claim, count, budget.left)
         if not proof.proved:
             return Lengths(proved, (count, proof))
         proved.append(count)

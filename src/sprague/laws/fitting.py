@@ -1,24 +1,25 @@
-"""Fits the kinds of law to tables, and shares the time among them."""
+"""Fits the kinds of law to tables, and shares a budget among them."""
 
 import contextlib
-import time
 
+from sprague.core.budgets import budgeted
 from sprague.core.errors import LimitError
-from sprague.core.limits import Pulse, limits
+from sprague.core.limits import Pulse
+from sprague.core.work import Budget
 from sprague.formulas.expressions import Expr
 from sprague.laws.kinds import Effort, Kind, kinds_for
 from sprague.laws.kinds.phrases import length
 from sprague.laws.kinds.sample import Sample
 
-# Of the time that is left, one kind may take this share for one table.
+# Of the budget that is left, one kind may take this share for one table.
 _SHARE_FOR_A_KIND = 1 / 5
 
 
 class Fitting:
-    """Each kind sees each table once. One that has run out of time sees no larger table."""
+    """Each kind sees each table once. One that has passed its share sees no larger table."""
 
-    def __init__(self, deadline: float) -> None:
-        self._deadline = deadline
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
         self._found: dict[tuple[Sample, Effort], list[Expr]] = {}
         self._too_slow: set[tuple[Kind, bool]] = set()
 
@@ -38,8 +39,7 @@ class Fitting:
         if (kind, sample.gives_values) in self._too_slow:
             return []
         found: list[Expr] = []
-        seconds = max((self._deadline - time.monotonic()) * _SHARE_FOR_A_KIND, 1e-6)
-        with contextlib.suppress(LimitError), limits(seconds=seconds):
+        with contextlib.suppress(LimitError), budgeted(self.budget.left * _SHARE_FOR_A_KIND):
             for expr in kind.fit(sample):
                 found.append(expr)
             return found

@@ -1,5 +1,6 @@
 """Moves that were found as the rounds of their families, turned into the rule's own options."""
 
+import functools
 import heapq
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
@@ -7,7 +8,7 @@ from typing import NamedTuple, Protocol
 from sprague.core.positions import Piles, Position, Sum
 from sprague.laws.outline import Site
 from sprague.proofs.certificate import MoveFamily, Rules
-from sprague.rules.code_writer import value_function
+from sprague.rules.code_writer import CodeWriter
 
 
 class Rounds(Protocol):
@@ -25,17 +26,20 @@ class Yield:
     def __init__(self, rules: Rules, family: MoveFamily, site: Site, *, is_heap: bool) -> None:
         self.family, self.site, self._is_heap = family, site, is_heap
         self._variables = rules.piles + family.rounds
-        self._functions: list[list[Callable[..., int]]] | None = None
+
+    @functools.cached_property
+    def option_function(self) -> Callable[..., Position]:
+        """It takes the piles and then the rounds."""
+        writer = CodeWriter()
+        piles = [[writer.number(pile) for pile in part] for part in self.family.parts]
+        parts = [part[0] if self._is_heap else f"({', '.join(part)},)" for part in piles]
+        if not self.site.is_sum:
+            return writer.function(self._variables, [f"return {parts[0]}"])
+        listed = writer.function(self._variables, [f"return [{', '.join(parts)}]"])
+        return lambda *numbers: Sum(*listed(*numbers))
 
     def option(self, piles: Piles, rounds: Piles) -> Position:
-        if self._functions is None:
-            self._functions = [
-                [value_function(self._variables, pile) for pile in part]
-                for part in self.family.parts
-            ]
-        sizes = [tuple(pile(*piles, *rounds) for pile in part) for part in self._functions]
-        parts = [part[0] if self._is_heap else part for part in sizes]
-        return Sum(*parts) if self.site.is_sum else parts[0]
+        return self.option_function(*piles, *rounds)
 
 
 class FoundMoves(NamedTuple):

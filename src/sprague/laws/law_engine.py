@@ -5,27 +5,53 @@ prover cannot read it, they are tried one by one. Otherwise they are solved for,
 same options, as often and in the same order. Where neither works, a strategy still gives one move.
 """
 
+import contextlib
 import functools
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
+from sprague.core import allowances
 from sprague.core.answers import Basis, Justification, Outcome
-from sprague.core.columns import Columns, common_kind
-from sprague.core.engine import Engine
+from sprague.core.boxes import CELL_BYTES, require_table_memory
+from sprague.core.budgets import budgeted
+from sprague.core.columns import LEAST_FOR_MOVES, Columns, columns_of, common_kind
+from sprague.core.engine import Engine, Unsuited
 from sprague.core.errors import InputError, Limit, LimitError
 from sprague.core.game import ruleset_of
-from sprague.core.limits import MOST_OPTIONS_AT_ONCE, Pulse
+from sprague.core.limits import MOST_OPTIONS_AT_ONCE, Pulse, fits_memory, paced
 from sprague.core.play import Play, Step
-from sprague.core.positions import IntArray, Piles, Position, Sum, parts_of, short_text
+from sprague.core.positions import (
+    OTHER,
+    BoolArray,
+    IntArray,
+    Piles,
+    Position,
+    Shape,
+    Sum,
+    as_piles,
+    parts_of,
+    short_text,
+)
+from sprague.core.refusals import Refusals
+from sprague.core.work import Budget
 from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import Unreadable
 from sprague.laws.claimed_moves import ClaimedMoves
 from sprague.laws.found_moves import FoundMoves
+from sprague.laws.holders import Holders
+from sprague.laws.move_finder import MoveFinder
 from sprague.laws.prover import Prover
 from sprague.laws.replay import position_of
 from sprague.laws.strategy_moves import chosen_parts
 from sprague.proofs.windows import window_start
 from sprague.rules.code_writer import value_function
 
+if TYPE_CHECKING:
+    from sprague.engines.array_scan import ArrayScan
+    from sprague.laws.many_moves import ManyMoves
+
+_CELLS_AT_ONCE = 2**15
 # A rule whose loops make no more rounds than this is simply run.
 _FEW_ROUNDS = 200
 _FEW_ROUNDS_BEFORE_Z3 = 20_000
@@ -47,6 +73,11 @@ class LawEngine(Engine):
 
     def justification(self, part: Position) -> Justification:
         return self._justification
+
+    def part_justifications(
+        self, parts: Sequence[Position], has_reasons: bool
+    ) -> list[Justification]:
+        return [self._justification] * len(parts)
 
     def _piles(self, part: Position) -> Piles:
         piles = self.ruleset.piles_of(part)
@@ -72,10 +103,17 @@ class LawEngine(Engine):
         )
 
     def values_at(self, columns: Columns) -> "IntArray | None":
+        return self._claimed_at(columns) if self.gives_values else None
+
+    def losses_at(self, columns: Columns) -> "BoolArray | None":
+        claimed = self._claimed_at(columns)
+        return None if claimed is None else claimed == int(not self.gives_values)
+
+    def _claimed_at(self, columns: Columns) -> "IntArray | None":
         from sprague.formulas.vectors import fits_machine_integers, on_arrays
 
         claim = self._claim
-        if not self.gives_values or claim.is_recursive or len(columns) != len(claim.piles):
+        if claim.is_recursive or len(columns) != len(claim.piles):
             return None
         # A power of two lets many calls share one check.
         largest = (1 << max(int(column.max()) for column in columns).bit_length()) - 1
@@ -84,12 +122,114 @@ class LawEngine(Engine):
         piles = dict(zip(claim.piles, columns, strict=True))
         return on_arrays(claim.expr, piles) if self._fits[largest] else None
 
+    def _claimed_of(self, parts: Sequence[Position]) -> list[int]:
+        """A sum may have a million parts, so they are checked together."""
+        if not parts or (kind := common_kind(parts)) == OTHER or not self._is_plain(parts[0]):
+            return [self._claim(self._piles(part)) for part in paced(parts)]
+        columns = columns_of(parts)
+        if columns is not None and (claimed := self._claimed_at(columns)) is not None:
+            return list(claimed.tolist())
+        return list(map(self._claim, paced(parts) if kind else zip(paced(parts))))
+
+    def _is_plain(self, part: Position) -> bool:
+        return self._piles(part) == as_piles(part)
+
     def part_values(self, parts: Sequence[Position]) -> list[int]:
-        """A sum may have a million heaps, so they are checked together."""
-        are_heaps = common_kind(parts) is None
-        if self.gives_values and are_heaps and self._piles(parts[0]) == (parts[0],):
-            return self.quick_values(parts) or list(map(self._claim, zip(parts)))
-        return super().part_values(parts)
+        return self._claimed_of(parts) if self.gives_values else super().part_values(parts)
+
+    def part_losses(self, parts: Sequence[Position]) -> list[bool]:
+        losing = int(not self.gives_values)
+        return [claimed == losing for claimed in self._claimed_of(parts)]
+
+    def table(self, shape: Shape) -> IntArray:
+        if self.gives_values and (claimed := self._claimed_over(shape)) is not None:
+            return claimed
+        return super().table(shape)
+
+    def losing(self, shape: Shape) -> IntArray:
+        import numpy as np
+
+        claimed = self._claimed_over(shape) if fits_memory(math.prod(shape) * CELL_BYTES) else None
+        if claimed is None:
+            return super().losing(shape)
+        return np.argwhere(claimed == int(not self.gives_values))
+
+    def _claimed_over(self, shape: Shape) -> "IntArray | None":
+        import numpy as np
+
+        require_table_memory(shape)
+        if self.ruleset.has_illegal_piles:
+            return None
+        table = np.empty(math.prod(shape), np.int32)
+        for start in paced(range(0, len(table), _CELLS_AT_ONCE), "the table"):
+            cells = np.arange(start, min(start + _CELLS_AT_ONCE, len(table)))
+            claimed = self._claimed_at(np.unravel_index(cells, shape))
+            if claimed is None or claimed.max() >= 2**31:
+                return None
+            table[start : start + len(cells)] = claimed
+        return table.reshape(shape)
+
+    def first_options_worth(
+        self, parts: Sequence[Position], values: Sequence[int], most: int
+    ) -> list[list[Position]]:
+        with contextlib.suppress(Unsuited):
+            return self.first_options_on_arrays(parts, values, most)
+        return super().first_options_worth(parts, values, most)
+
+    def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
+        with contextlib.suppress(Unsuited):
+            return self.counts_on_arrays(parts, values)
+        return super().counts_worth(parts, values)
+
+    def first_options_on_arrays(
+        self, parts: Sequence[Position], values: Sequence[int], most: int
+    ) -> list[list[Position]]:
+        """This and the next raise Unsuited where each part must be asked alone."""
+        columns = self._columns_for_moves(parts, values)
+        with _unless_automata_fail():
+            return self._many_moves(columns, values).first_options(most)
+        return self._scan(columns, values, most).options
+
+    def counts_on_arrays(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
+        columns = self._columns_for_moves(parts, values)
+        with _unless_automata_fail():
+            return self._many_moves(columns, values).counts()
+        return list(self._scan(columns, values, None).counts.tolist())
+
+    def _columns_for_moves(self, parts: Sequence[Position], values: Sequence[int]) -> Columns:
+        columns = columns_of(parts, LEAST_FOR_MOVES)
+        if columns is None or not (self._prover.has_rules and self._is_plain(parts[0])):
+            raise Unsuited
+        description = self._prover.description
+        is_open = not self.gives_values and (description.splits or any(values))
+        if is_open or description.merges or not self._is_proved:
+            raise Unsuited
+        return columns
+
+    def _many_moves(self, columns: Columns, values: Sequence[int]) -> "ManyMoves":
+        from sprague.laws.many_moves import ManyMoves
+
+        if self._claim.is_recursive:
+            heaps = columns[0].tolist()
+            holders = list(map(self._holders.below, paced(values), heaps))
+            if not isinstance(self._moves.to_heap, MoveFinder):
+                raise Unreadable("the moves have no automata")
+            return ManyMoves(self._moves.to_heap, columns, holders)
+        if self._moves.needs_z3 and self._rounds_at_most(columns) <= _FEW_ROUNDS:
+            raise Unreadable("trying the options is quicker")
+        with budgeted(Budget(allowances.AUTOMATA_FOR_MANY, is_counted=True)):
+            finder, targets = self._moves.worth_for_many(values)
+        return ManyMoves(finder, columns, targets)
+
+    def _scan(self, columns: Columns, values: Sequence[int], most: int | None) -> "ArrayScan":
+        from sprague.engines.array_scan import ArrayScan
+
+        if self._rounds_at_most(columns) > _FEW_ROUNDS_BEFORE_Z3:
+            raise Unsuited
+        return ArrayScan(self._prover.description, self, columns, values, most)
+
+    def _rounds_at_most(self, columns: Columns) -> float:
+        return self._prover.most_rounds(tuple(int(column.max()) for column in columns))
 
     def options_worth(self, part: Position, value: int) -> Iterator[Position]:
         """Raises LimitError at an option whose value the law leaves open.
@@ -130,6 +270,15 @@ class LawEngine(Engine):
                 "several of them one"
             )
         return count
+
+    @property
+    def solves_for_moves(self) -> bool:
+        """Whether it soon has automata that find the moves at any size."""
+        with _unless_automata_fail():
+            with budgeted(Budget(allowances.AUTOMATA_FOR_MANY, is_counted=True)):
+                self._moves.worth_for_many([0])
+            return True
+        return False
 
     @property
     def _moves(self) -> ClaimedMoves:
@@ -210,7 +359,8 @@ class LawEngine(Engine):
         """True also where that cannot be decided, or only at great cost."""
         try:
             moves = self._moves
-            return moves.has_long_period or moves.needs_z3 or moves.values_can_rise
+            is_dear = moves.has_long_period or moves.needs_z3 or moves.has_many_piles
+            return is_dear or moves.values_can_rise
         except Unreadable:
             return True
         except LimitError as error:
@@ -248,12 +398,18 @@ class LawEngine(Engine):
             return self._moves.worth(piles, value)
         if not self._is_proved:
             return None
-        return self._moves.to_heap.at(piles, _holder_of(value, piles[0], self._window_start))
+        return self._moves.to_heap.at(piles, self._holders.below(value, piles[0]))
 
     @functools.cached_property
-    def _window_start(self) -> Callable[[int], int]:
+    def _holders(self) -> Holders:
         (heap,) = self._claim.piles
-        return value_function([heap], window_start(self._claim.expr, heap))
+        return Holders(value_function([heap], window_start(self._claim.expr, heap)))
+
+
+@contextlib.contextmanager
+def _unless_automata_fail() -> Iterator[None]:
+    with Refusals(), contextlib.suppress(Unreadable, OverflowError):
+        yield
 
 
 def _distinct(options: Iterator[Position]) -> Iterator[Position]:
@@ -262,32 +418,6 @@ def _distinct(options: Iterator[Position]) -> Iterator[Position]:
         if option not in seen:
             seen.add(option)
             yield option
-
-
-def _holder_of(value: int, heap: int, window_start: Callable[[int], int]) -> int:
-    """The heap in the sliding window below `heap` that has this value, or else one that is not.
-
-    The value first appears where the window grows to its size. Each time the window drops the
-    heap that holds it, the heap that comes in takes it over.
-    """
-    pulse = Pulse("following a value")
-    holder = _first_reaching(lambda n: n - window_start(n), value, heap)
-    while holder < window_start(heap):
-        pulse()
-        holder = _first_reaching(window_start, holder + 1, heap)
-    return holder
-
-
-def _first_reaching(rising: Callable[[int], int], least: int, last: int) -> int:
-    """The first number up to `last` at which the function is at least `least`, or `last` + 1."""
-    start, stop = 0, last + 1
-    while start < stop:
-        middle = (start + stop) // 2
-        if rising(middle) >= least:
-            stop = middle
-        else:
-            start = middle + 1
-    return start
 
 
 class LonePlay(Play):

@@ -1,44 +1,65 @@
 """Finds the moves that meet a test by automata, with no loop over the options."""
 
+import functools
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from sprague.automata.witnesses import Completions
 from sprague.core.positions import Piles
-from sprague.formulas.expressions import Var
+from sprague.formulas.expressions import Expr, Var
 from sprague.laws.found_moves import FoundMoves, Yield
 from sprague.proofs.backends.automata import AutomataBackend
 from sprague.proofs.certificate import MoveFamily, Rules
 from sprague.proofs.logic import Formula, both, exists
 from sprague.proofs.moves import is_move
+from sprague.rules.code_writer import value_function
+
+
+class Wanted(NamedTuple):
+    """A formula in a family's rounds and in `given`, each of which stands for one of `terms`.
+
+    A term is in the piles and the target, and is never negative.
+    """
+
+    formula: Formula
+    given: tuple[Var, ...]
+    terms: tuple[Expr, ...]
+
+
+def wanted_moves(
+    rules: Rules, target: Var, meets: Callable[[MoveFamily], Formula]
+) -> Callable[[MoveFamily], Wanted]:
+    """The moves that satisfy `meets`, a formula that may also use the variable `target`."""
+    given = (*rules.piles, target)
+    return lambda family: Wanted(both(is_move(rules, family), meets(family)), given, given)
 
 
 class MoveFinder:
-    """The moves that satisfy `meets`, a formula that may also use the variable `target`.
-
-    Making a finder raises Unreadable or LimitError.
-    """
+    """`variables` are the piles and the target. Making one raises Unreadable or LimitError."""
 
     def __init__(
         self,
         backend: AutomataBackend,
-        rules: Rules,
         yields: Sequence[Yield],
-        target: Var,
-        meets: Callable[[MoveFamily], Formula],
+        variables: tuple[Var, ...],
+        wanted: Callable[[MoveFamily], Wanted],
     ) -> None:
-        self._automata: list[tuple[Yield, _FamilyAutomata]] = []
+        self.variables = variables
+        self.families: list[FamilyFinder] = []
+        # Families that differ only in their terms share their automata.
+        made: dict[object, FamilyAutomata] = {}
         for statement in yields:
-            family = statement.family
-            wanted = both(is_move(rules, family), meets(family))
-            automata = _FamilyAutomata(backend, wanted, (*rules.piles, target), family.rounds)
-            self._automata.append((statement, automata))
+            formula, given, terms = wanted(statement.family)
+            key = formula, given, statement.family.rounds
+            if key not in made:
+                made[key] = FamilyAutomata(backend, *key)
+            self.families.append(FamilyFinder(statement, made[key], variables, terms))
 
     def at(self, piles: Piles, target: int) -> FoundMoves:
-        given = (*piles, target)
-        return FoundMoves(piles, [(y, _Rounds(automata, given)) for y, automata in self._automata])
+        return FoundMoves(piles, [(own.statement, own.at(piles, target)) for own in self.families])
 
 
-class _FamilyAutomata:
+class FamilyAutomata:
     """The rounds that satisfy `wanted`, once the variables `given` have values."""
 
     def __init__(
@@ -50,7 +71,7 @@ class _FamilyAutomata:
     ) -> None:
         self._backend, self._wanted, self._given, self.rounds = backend, wanted, given, rounds
         self.all_loops = Completions(backend.solutions(wanted, given + rounds), len(given))
-        self._by_depth: dict[int, Completions] = {}
+        self._by_depth = {0: self.all_loops} if len(rounds) == 1 else {}
 
     def one_loop(self, depth: int) -> Completions:
         """The rounds of one loop that hold a wanted move, given those of the loops around it."""
@@ -61,8 +82,30 @@ class _FamilyAutomata:
         return self._by_depth[depth]
 
 
+class FamilyFinder:
+    def __init__(
+        self,
+        statement: Yield,
+        automata: FamilyAutomata,
+        variables: tuple[Var, ...],
+        terms: tuple[Expr, ...],
+    ) -> None:
+        self.statement, self.automata, self.terms = statement, automata, terms
+        self._variables = variables
+
+    @functools.cached_property
+    def _functions(self) -> list[Callable[..., int]]:
+        return [value_function(self._variables, term) for term in self.terms]
+
+    def at(self, piles: Piles, target: int) -> "_Rounds":
+        given = (*piles, target)
+        if self.terms != self._variables:
+            given = tuple(int(function(*given)) for function in self._functions)
+        return _Rounds(self.automata, given)
+
+
 class _Rounds:
-    def __init__(self, automata: _FamilyAutomata, given: Piles) -> None:
+    def __init__(self, automata: FamilyAutomata, given: Piles) -> None:
         self._automata, self._given = automata, given
 
     def count(self) -> int:

@@ -4,15 +4,16 @@ The code's proved period gives the values. The moves are the rule's own, which m
 code's in their order, their form and their repeats.
 """
 
+import contextlib
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
 
 from sprague.core.answers import Basis, Justification
 from sprague.core.columns import Columns
-from sprague.core.engine import Engine
+from sprague.core.engine import Engine, Unsuited
 from sprague.core.game import Game
-from sprague.core.positions import IntArray, Position
+from sprague.core.positions import IntArray, Position, Shape
 from sprague.engines.take_and_break.engine import Heaps
 from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import Expr, Table, Unreadable, less, op, pile_variables
@@ -20,6 +21,7 @@ from sprague.laws.law_engine import LawEngine
 from sprague.laws.prover import Prover
 
 _FEW_OPTIONS = 10**5
+_LEAST_FOR_AUTOMATA = 200
 
 
 def periodic_claim(values: Sequence[int], preperiod: int, period: int, saltus: int) -> Claim:
@@ -77,6 +79,23 @@ class _PeriodEngine(Engine):
 
     def count_options_worth(self, part: int, value: int) -> int:
         return self._as_a_law.count_options_worth(part, value)
+
+    def first_options_worth(
+        self, parts: Sequence[Position], values: Sequence[int], most: int
+    ) -> list[list[Position]]:
+        if len(parts) >= _LEAST_FOR_AUTOMATA:
+            with contextlib.suppress(Unsuited):
+                return self._as_a_law.first_options_on_arrays(parts, values, most)
+        return super().first_options_worth(parts, values, most)
+
+    def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
+        return self._as_a_law.counts_worth(parts, values)
+
+    def table(self, shape: Shape) -> IntArray:
+        return self._heaps.table(shape)
+
+    def losing(self, shape: Shape) -> IntArray:
+        return self._heaps.losing(shape)
 
     @functools.cached_property
     def _as_a_law(self) -> LawEngine:

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Literal
 
+from sprague.core import allowances
 from sprague.core.errors import InputError
 from sprague.core.game import Game, require_game
 from sprague.core.limits import current_limits
@@ -16,8 +17,6 @@ from sprague.proofs.proof import Proof
 
 if TYPE_CHECKING:
     from sprague.formulas.whole.claims import WholeClaim
-
-DEFAULT_SECONDS = 30
 
 
 @question
@@ -50,7 +49,7 @@ def prove(
     >>> sg.prove(sg.load("number"), "a ^ b ^ c ^ d == 0").counterexample
     (1, 1, 1, 1)
     """
-    seconds = current_limits().seconds or DEFAULT_SECONDS
+    seconds = current_limits().seconds or allowances.PROOF
     if piles == "any" or (piles is None and isinstance(claim, Law) and claim.piles == "any"):
         from sprague.laws.any_length import decide_for_any_length
 

@@ -6,19 +6,21 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.errors import Limit, LimitError
 from sprague.core.game import Game, ruleset_of
-from sprague.core.limits import deadline_passed, limits
+from sprague.core.limits import deadline_passed
 from sprague.core.positions import Arity, Piles, Position, short_text
 from sprague.core.questions import question
 from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import Expr, Unreadable, all_of, op
 from sprague.formulas.printer import sentence
 from sprague.laws.claimed_moves import ClaimedMoves
-from sprague.laws.found_moves import FoundMoves, Yield
+from sprague.laws.found_moves import Yield
 from sprague.laws.move_families import rules_of
-from sprague.laws.move_finder import MoveFinder
-from sprague.laws.outline import most_rounds, sites
+from sprague.laws.move_finder import MoveFinder, wanted_moves
+from sprague.laws.outline import sites
 from sprague.laws.ranking import ranking_function
 from sprague.laws.refutation import refutation, small_refutation
 from sprague.laws.replay import CannotReplay, position_of, violation_at
@@ -33,9 +35,9 @@ from sprague.proofs.proof import Proof
 from sprague.rules.described import Described
 from sprague.rules.description import Description
 from sprague.rules.reading import Reading
+from sprague.rules.rounds import most_rounds
 
-_SECONDS_OF_TESTING = 0.3
-_LEAST_SECONDS = 1e-6
+_CUT_SHORT = (Limit.TIME, Limit.BUDGET, Limit.MEMORY)
 _NO_STRATEGY = Rejection(None, Unknown("no short formula was found for the winning move"))
 
 
@@ -174,7 +176,7 @@ class Prover:
     def decide(self, claim: Claim, seconds: float, *, test_if_open: bool = True) -> Proof:
         """With `test_if_open`, a claim that stays undecided is tested on small positions."""
         try:
-            with limits(seconds=max(seconds, _LEAST_SECONDS)):
+            with budgeted(seconds, "the prover"):
                 proof = self._decide(claim)
         except Unreadable as error:
             proof = Proof(self.sentence(claim), reason=str(error))
@@ -183,7 +185,7 @@ class Prover:
         except RecursionError:
             proof = Proof(self.sentence(claim), reason="the formula is nested too deeply")
         if proof.reason and test_if_open and not deadline_passed():
-            return self.tested(claim, proof, _SECONDS_OF_TESTING)[0]
+            return self.tested(claim, proof, allowances.TESTING)[0]
         return proof
 
     @question
@@ -231,7 +233,7 @@ class Prover:
                 continue
             verdict = self._portfolio.decide(obligation, is_patient=not counterexamples)
             if isinstance(verdict, Unknown):
-                if not counterexamples and verdict.limit is Limit.TIME:
+                if not counterexamples and verdict.limit in (Limit.TIME, Limit.BUDGET):
                     raise as_error(verdict)
                 doubts.append(verdict.why)
                 is_least = False
@@ -244,7 +246,7 @@ class Prover:
         if not counterexamples:
             return Proof(self.sentence(claim), reason=doubts[0] if doubts else other_reason)
         proof = self._refutation(claim, min(counterexamples, key=lambda at: (sum(at), at)))
-        return proof if is_least else self.tested(claim, proof, _SECONDS_OF_TESTING)[0]
+        return proof if is_least else self.tested(claim, proof, allowances.TESTING)[0]
 
     def _refutation(self, claim: Claim, piles: Piles) -> Proof:
         """`piles` break an obligation that must hold."""
@@ -292,10 +294,12 @@ class Prover:
         """For each family that has any: how many options have this value, and which."""
         return self.moves(claim).worth(piles, value).by_family()
 
-    def moves_that(self, meets: Callable[[MoveFamily], Formula], piles: Piles) -> FoundMoves:
-        """Those of a position that pass a test, for a linear rule. Raises Unreadable."""
-        finder = MoveFinder(self._portfolio.automata, self.rules, self._yields, VALUE, meets)
-        return finder.at(piles, 0)
+    def finder_of(self, meets: Callable[[MoveFamily], Formula]) -> MoveFinder:
+        """Of the moves that pass a test, for a linear rule. Raises Unreadable."""
+        wanted = wanted_moves(self.rules, VALUE, meets)
+        return MoveFinder(
+            self._portfolio.automata, self._yields, (*self.rules.piles, VALUE), wanted
+        )
 
     def most_rounds(self, piles: Piles) -> float:
         """A bound on the work of listing the position's options. Raises Unreadable."""
@@ -337,4 +341,4 @@ def _lacks_strategy(result: Proof | Rejection) -> bool:
 
 def _was_hasty(result: Proof | Rejection) -> bool:
     verdict = result.verdict if isinstance(result, Rejection) else None
-    return isinstance(verdict, Unknown) and verdict.limit in (Limit.TIME, Limit.MEMORY)
+    return isinstance(verdict, Unknown) and verdict.limit in _CUT_SHORT

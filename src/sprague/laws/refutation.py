@@ -3,17 +3,16 @@
 import contextlib
 from collections.abc import Iterable
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.errors import InputError, LimitError, SpragueError
 from sprague.core.game import Game, move_of, ruleset_of
-from sprague.core.limits import limits
 from sprague.core.positions import Arity, Piles, Position, short_text
 from sprague.engines.search import PlainSearch
 from sprague.formulas.claims import Claim
 from sprague.formulas.printer import sentence
 from sprague.laws import replay
 from sprague.proofs.proof import Proof
-
-_SECONDS_TO_SEE_PLAY_END = 1
 
 
 def refutation(
@@ -51,7 +50,7 @@ def small_refutation(
     except (InputError, LimitError):
         return None, 0
     if piles is not None:
-        with contextlib.suppress(SpragueError), limits(seconds=_SECONDS_TO_SEE_PLAY_END):
+        with contextlib.suppress(SpragueError), budgeted(allowances.REPLAY):
             # Only if play from there ends does a violation refute.
             PlainSearch(ruleset_of(game)).value(replay.position_of(piles, arity))
             return refutation(game, arity, claim, piles, ()), total

@@ -3,21 +3,22 @@
 import functools
 import itertools
 import operator
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.digits import brief
 from sprague.core.errors import LimitError, RuleError
 from sprague.core.game import Game, ruleset_of
-from sprague.core.limits import deadline_passed, limits
+from sprague.core.limits import deadline_passed
 from sprague.core.nim_sums import mex
 from sprague.core.positions import Arity, Piles, Position, as_piles, parts_of
 from sprague.core.questions import question
+from sprague.core.work import Budget, spend
 from sprague.formulas.claims import Claim
 
 _MOST_OPTIONS = 200_000
-_MOST_SECONDS = 1
 _SMALL_SIZE = 1000
 
 
@@ -75,7 +76,7 @@ def _listed(options: Iterator[Position], size: int) -> tuple[list[Position], boo
         return found, len(found) <= _MOST_OPTIONS
     # At a large position a rule may loop for hours between two yields, or build a huge list.
     try:
-        with limits(seconds=_MOST_SECONDS):
+        with budgeted(allowances.REPLAY):
             _extend(found, first_options)
     except LimitError:
         return found, False
@@ -115,9 +116,10 @@ def first_violation(
     game: Game, claim: Claim, arity: Arity, seconds: float
 ) -> tuple[Piles | None, int]:
     """The least position that breaks the claim, if one is found; and the sum reached."""
-    deadline = time.monotonic() + seconds
+    budget = Budget(seconds)
     for piles in by_rising_sum(len(claim.piles)):
-        if time.monotonic() > deadline or deadline_passed():
+        spend()
+        if budget.is_spent() or deadline_passed():
             break
         try:
             is_legal = ruleset_of(game).cell(piles) is not None

@@ -11,6 +11,7 @@ import numpy as np
 from sprague.core.boxes import ILLEGAL, indices
 from sprague.core.positions import Shape
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import Budget
 from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import Op, nodes, operator_of
 from sprague.formulas.printer import sentence
@@ -34,16 +35,14 @@ def is_readable(claim: Claim) -> bool:
     return not is_automaton(claim) and len(sentence(claim)) <= _LONGEST_READABLE
 
 
-def plainer_claims(
-    claim: Claim, ruleset: Ruleset, seen: Sample, deadline: float
-) -> Iterator[Claim]:
+def plainer_claims(claim: Claim, ruleset: Ruleset, seen: Sample, budget: Budget) -> Iterator[Claim]:
     """Shorter claims that agree with this one on a large table. `seen` is a table of the game."""
     has_rows = len(seen.open_axes) < len(seen.piles)
     if is_readable(claim) or claim.is_recursive or (has_rows and not is_automaton(claim)):
         return
     side = _SIDES.get(len(seen.open_axes), _LEAST_SIDE)
     shape = tuple(side if a in seen.open_axes else s for a, s in enumerate(seen.values.shape))
-    sample, fitting = _table_of(claim, ruleset, shape), Fitting(deadline)
+    sample, fitting = _table_of(claim, ruleset, shape), Fitting(budget)
     for effort in Effort:
         for expr in fitting.formulas(sample, effort):
             plainer = Claim(expr, len(claim.piles), gives_values=claim.gives_values)

@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from sprague.core import allowances
 from sprague.core.errors import InputError, located
 from sprague.core.game import Game
 from sprague.core.limits import current_limits
@@ -12,9 +13,7 @@ from sprague.laws.law import Law
 from sprague.laws.law_files import read_record
 from sprague.laws.parameters.law import ParametricLaw
 from sprague.laws.parameters.prover import ParametricProver
-from sprague.laws.prove import DEFAULT_SECONDS, prepared, prepared_whole
-
-_SECONDS_OF_TESTING = 1
+from sprague.laws.prove import prepared, prepared_whole
 
 
 def load_law(path: str | os.PathLike[str], game: Game) -> Law:
@@ -37,7 +36,7 @@ def _loaded(game: Game, path: str) -> Law:
     text = read_text(path)
     with located(path):
         record = read_record(text)
-        seconds = current_limits().seconds or DEFAULT_SECONDS
+        seconds = current_limits().seconds or allowances.PROOF
         if record["piles"] == "any":
             return _loaded_whole(game, record, seconds)
         prover, claim = prepared(game, record["formula"], record["piles"], record.get("for_all"))
@@ -45,7 +44,7 @@ def _loaded(game: Game, path: str) -> Law:
         proof = prover.decide(claim, seconds, test_if_open=False)
         tested = "nothing but the proof"
         if proof.reason:
-            proof, total = prover.tested(claim, proof, _SECONDS_OF_TESTING)
+            proof, total = prover.tested(claim, proof, allowances.TESTING_A_SAVED_LAW)
             tested = f"the positions whose piles add up to less than {total:,}"
         if proof.status == "refuted":
             raise InputError(f"this is no law of {game.name}. {proof.failure}")

@@ -1,17 +1,17 @@
-"""Ever larger tables of a game, for as long as there is time."""
+"""Ever larger tables of a game, for as long as a budget lasts."""
 
 import math
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from sprague.core.boxes import ILLEGAL, indices
+from sprague.core.budgets import budgeted
 from sprague.core.errors import InputError, Limit, LimitError, RuleError
 from sprague.core.game import Game, ruleset_of
-from sprague.core.limits import limits
 from sprague.core.positions import Arity, IntArray, Shape
+from sprague.core.work import Budget
 from sprague.formulas.expressions import pile_variables
 from sprague.laws.kinds.sample import Sample
 
@@ -42,16 +42,21 @@ class Tables:
         self._piles = pile_variables(arity or 1)
         self.next_seconds = 0.0
         self.ran_out_of_time = False
+        self._made: list[tuple[Samples, float]] = []
+        self._next_shape: Shape = ()
 
-    def growing(self, deadline: float) -> Iterator[Samples]:
-        shape, is_first = self._first_shape(), True
-        while is_first or math.prod(shape) <= _MOST_CELLS:
-            started = time.monotonic()
-            if self.next_seconds / _SPEED_UP_TO_COME > deadline - started:
+    def growing(self, budget: Budget) -> Iterator[Samples]:
+        """The tables that an earlier call has made come first, as the same objects."""
+        for samples, next_seconds in self._made:
+            self.next_seconds = next_seconds
+            yield samples
+        shape = self._next_shape if self._made else self._first_shape()
+        while shape and (not self._made or math.prod(shape) <= _MOST_CELLS):
+            if self.next_seconds / _SPEED_UP_TO_COME > budget.left:
                 self.ran_out_of_time = True
                 return
             try:
-                with limits(seconds=max(deadline - started, 1e-6)):
+                with budgeted(Budget(math.inf, is_counted=True)) as meter:
                     values, losing = self._samples(shape)
             except LimitError as error:
                 self.ran_out_of_time = error.limit is Limit.TIME
@@ -59,20 +64,17 @@ class Tables:
             except InputError:
                 return
             except RuleError:
-                if is_first:
+                if not self._made:
                     raise
                 return
             factor = _GROWTH.get(len(losing.open_axes), _GROWTH_OF_MANY_PILES)
             larger = tuple(
                 int(s * factor) if a in losing.open_axes else s for a, s in enumerate(shape)
             )
-            self.next_seconds = (
-                (time.monotonic() - started) * factor * math.prod(larger) / math.prod(shape)
-            )
-            yield Samples(values, losing)
-            if larger == shape:
-                return
-            shape, is_first = larger, False
+            self.next_seconds = meter.used * factor * math.prod(larger) / math.prod(shape)
+            self._made.append((Samples(values, losing), self.next_seconds))
+            shape = self._next_shape = () if larger == shape else larger
+            yield self._made[-1][0]
 
     def _first_shape(self) -> Shape:
         """A pile that seems bounded gets a side that shows its bound."""

@@ -5,17 +5,17 @@ from collections import Counter
 from collections.abc import Iterable
 
 from sprague.catalogue.mixed import in_own_game
+from sprague.core import allowances
 from sprague.core.answers import Basis
+from sprague.core.budgets import budgeted
 from sprague.core.errors import LimitError
 from sprague.core.game import Game, play_of, ruleset_of
-from sprague.core.limits import Pulse, limits
+from sprague.core.limits import Pulse
 from sprague.core.normal_play import NormalPlay
 from sprague.core.positions import Position, Sum, as_piles, is_piles
 from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import Unreadable, all_of, op, pile_variables
 from sprague.laws.prover import Prover
-
-_SECONDS = 3
 
 
 def is_option(game: Game, part: Position, option: Position) -> bool:
@@ -24,7 +24,7 @@ def is_option(game: Game, part: Position, option: Position) -> bool:
     if move is None:
         return False
     for method in (_ask_ruleset, _ask_prover, _ask_engine, _search_options):
-        with contextlib.suppress(Unreadable, LimitError), limits(seconds=_SECONDS):
+        with contextlib.suppress(Unreadable, LimitError), budgeted(allowances.LEGALITY):
             if (is_legal := method(*move)) is not None:
                 return is_legal
     raise LimitError("there are too many moves to find that one among them")

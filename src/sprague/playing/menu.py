@@ -3,22 +3,22 @@
 import contextlib
 import itertools
 import re
-import time
 from collections import Counter
 from collections.abc import Iterator
 
+from sprague.core import allowances
 from sprague.core.answers import Move, Wording, wording_of
 from sprague.core.errors import InputError, SpragueError
 from sprague.core.game import Game, move_of, ruleset_of
 from sprague.core.play import Step, steps
 from sprague.core.positions import Position, Sum, as_piles, parts_of
+from sprague.core.work import Budget
 from sprague.files.numbers import quoted, to_ascii
 from sprague.playing.legality import is_option
 from sprague.playing.phrases import steps_described
 from sprague.show.solutions import move_text, position_text
 
 _MOST_LISTED = 5000
-_SECONDS_OF_LISTING = 0.3
 _MOST_CHOICES = 8
 
 
@@ -30,9 +30,9 @@ class Menu:
         self.moves: list[Move] = []
         self.steps: list[Step] = []
         self.is_whole = False
-        deadline = time.monotonic() + _SECONDS_OF_LISTING
+        budget = Budget(allowances.MENU)
         for step in steps(ruleset_of(game), position):
-            if len(self.moves) == _MOST_LISTED or (self.moves and time.monotonic() > deadline):
+            if len(self.moves) == _MOST_LISTED or (self.moves and budget.is_spent()):
                 break
             self.moves.append(move_of(game, position, step))
             self.steps.append(step)

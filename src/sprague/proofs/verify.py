@@ -3,8 +3,10 @@
 import os
 from typing import NamedTuple
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.errors import located
-from sprague.core.limits import current_limits, limits
+from sprague.core.limits import current_limits
 from sprague.core.notation import listed
 from sprague.core.questions import question
 from sprague.files.reading import read_text
@@ -19,8 +21,6 @@ from sprague.proofs.induction import record as for_any_length
 from sprague.proofs.induction import wording as induction_wording
 from sprague.proofs.proof import CERTIFICATE_VERSION, Proof
 from sprague.proofs.stored_fields import naming_damage
-
-_DEFAULT_SECONDS = 60
 
 
 class Verification(NamedTuple):
@@ -49,7 +49,8 @@ def verify(path: str | os.PathLike[str]) -> Proof:
 @question
 def verification(path: str) -> Verification:
     text = read_text(path)
-    with located(path), limits(seconds=current_limits().seconds or _DEFAULT_SECONDS):
+    seconds = current_limits().seconds or allowances.VERIFICATION
+    with located(path), budgeted(seconds, "the verification"):
         record = parse_record(text, "certificate", (CERTIFICATE_VERSION,))
         if record.get("piles") == "any":
             induction = for_any_length.certificate_from(record)

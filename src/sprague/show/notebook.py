@@ -4,11 +4,12 @@ import contextlib
 from collections.abc import Iterable
 from html import escape
 
+from sprague.core import allowances
 from sprague.core.answers import Solution
 from sprague.core.boxes import ILLEGAL
+from sprague.core.budgets import budgeted
 from sprague.core.errors import SpragueError
 from sprague.core.game import Game
-from sprague.core.limits import limits
 from sprague.core.notation import pile_names
 from sprague.core.positions import short_text
 from sprague.core.questions import question
@@ -18,7 +19,6 @@ from sprague.proofs.proof import Proof
 from sprague.show.solutions import VERDICTS
 from sprague.show.tables import outcome_table
 
-_SECONDS_FOR_A_PREVIEW = 1
 _PREVIEWS = {1: (20,), 2: (8, 12)}
 _LONGEST_FORMULA = 2000
 
@@ -64,7 +64,7 @@ def _items(texts: Iterable[str]) -> str:
 def _game(game: Game) -> str:
     title = f"{game.name}: {'misère' if game.misere else 'normal'} play{', loopy' * game.loopy}"
     preview = ""
-    with contextlib.suppress(SpragueError), limits(seconds=_SECONDS_FOR_A_PREVIEW):
+    with contextlib.suppress(SpragueError), budgeted(allowances.PREVIEW):
         preview = _preview(game)
     return _card(title, _paragraph(game.explain()), preview)
 

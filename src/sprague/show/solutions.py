@@ -9,18 +9,23 @@ from sprague.core.digits import decimal
 from sprague.core.game import Game, ruleset_of
 from sprague.core.huge_sets import BYTES_PER_LISTED_CELL, HugeSet
 from sprague.core.limits import require_memory
-from sprague.core.positions import Position, Sum, as_piles, parts_of, source_text
+from sprague.core.positions import Position, Sum, as_piles, is_piles, source_text
 
 VERDICTS = {
     Outcome.N: "The player to move wins.",
     Outcome.P: "The player to move loses.",
     Outcome.D: "It is a draw.",
 }
+_SHORT_VERDICTS = {Outcome.N: "wins (N)", Outcome.P: "loses (P)", Outcome.D: "draws (D)"}
 _MOST_CHARACTERS_OF_CELLS = 200
 
 
 def position_json(position: Position, *, in_full: bool = False) -> Any:
     """Tuples and sets become lists, and a sum becomes {"sum": [...]}."""
+    if type(position) is int:
+        return position
+    if is_piles(position):
+        return list(position)
     if type(position) is Sum:
         return {"sum": [position_json(part, in_full=in_full) for part in position.parts]}
     if isinstance(position, HugeSet):
@@ -39,7 +44,8 @@ def position_json(position: Position, *, in_full: bool = False) -> Any:
 
 
 def move_json(move: Move, *, in_full: bool) -> dict[str, Any]:
-    return {"to": position_json(move.to, in_full=in_full), "text": str(move), **move.details}
+    wording = wording_of(move)
+    return {"to": position_json(move.to, in_full=in_full), "text": wording.text, **wording.details}
 
 
 def solution_json(solution: Solution, *, in_full: bool) -> dict[str, Any]:
@@ -63,7 +69,9 @@ def move_text(game: Game, move: Move, *, in_full: bool) -> str:
 
 
 def position_text(game: Game, position: Position, in_full: bool) -> str:
-    return " + ".join(_part_text(game, part, in_full) for part in parts_of(position)) or "nothing"
+    if type(position) is not Sum:
+        return _part_text(game, position, in_full) or "nothing"
+    return " + ".join([_part_text(game, part, in_full) for part in position.parts]) or "nothing"
 
 
 def solution_lines(game: Game, solution: Solution, *, in_full: bool) -> list[str]:
@@ -82,8 +90,7 @@ def solution_lines(game: Game, solution: Solution, *, in_full: bool) -> list[str
 
 def solution_line(game: Game, solution: Solution, *, in_full: bool) -> str:
     """One line, for a file of positions."""
-    word = {Outcome.N: "wins", Outcome.P: "loses", Outcome.D: "draws"}[solution.outcome]
-    line = f"{ruleset_of(game).text(solution.position)}: {word} ({solution.outcome})"
+    line = f"{ruleset_of(game).text(solution.position)}: {_SHORT_VERDICTS[solution.outcome]}"
     if solution.grundy is not None:
         line += f", value {decimal(solution.grundy)}"
     if solution.basis is Basis.CONJECTURED:
@@ -97,7 +104,9 @@ def _part_text(game: Game, part: Position, in_full: bool) -> str:
     if in_full:
         return ruleset_of(game).full_text(part)
     text = ruleset_of(game).part_text(part)
+    if len(text) <= _MOST_CHARACTERS_OF_CELLS:
+        return text
     is_list = isinstance(part, frozenset | tuple) and as_piles(part) is None and " " in text
-    if is_list and len(text) > _MOST_CHARACTERS_OF_CELLS and len(part) > 5:
+    if is_list and len(part) > 5:
         return f"{len(part):,} in all: {' '.join(itertools.islice(text.split(), 5))} ..."
     return text

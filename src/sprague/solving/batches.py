@@ -1,93 +1,142 @@
-"""Very many separate positions of one game: their values and first winning moves."""
+"""Very many separate positions of one game, answered together."""
 
-import contextlib
+import functools
+import itertools
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from sprague.core.answers import Basis
-from sprague.core.columns import LARGEST_PILE, Columns, columns_of, largest_of
+from sprague.core.answers import Basis, Justification, Move, Outcome, Solution
+from sprague.core.budgets import Account
+from sprague.core.columns import common_kind
 from sprague.core.engine import Engine
 from sprague.core.errors import Limit, LimitError, SpragueError
 from sprague.core.evidence import Evidence
-from sprague.core.game import Game, play_of
-from sprague.core.normal_play import NormalPlay
-from sprague.core.positions import IntArray, Position, kind_of
+from sprague.core.game import Game, move_of, play_of, ruleset_of
+from sprague.core.normal_play import NormalPlay, lone_justification
+from sprague.core.play import misere_justification
+from sprague.core.positions import OTHER, Kind, Position, kind_of
 from sprague.core.questions import question
-from sprague.core.turns import Clock
-from sprague.rules.described import Described
-from sprague.solving.planned_engine import PlannedEngine
+from sprague.engines.search_budget import collector_paused
+from sprague.solving.plays import OutcomePlay
 
-if TYPE_CHECKING:
-    from sprague.engines.first_moves import Moves
+# Fewer positions of one arity are asked about alone.
+_LEAST_TOGETHER = 32
 
 
-class Batch(NamedTuple):
-    """`moves` lacks the positions that lose, and any whose move was not soon found."""
+class Request(NamedTuple):
+    """What is wanted beside each solution. Without `has_reasons`, its reason may be empty."""
 
-    values: IntArray
-    moves: "list[Moves]"
-    is_conjectured: bool
-    # This can be asked for the other moves.
-    engine: Engine
+    counts_moves: bool = False
+    most_moves: int = 0
+    has_reasons: bool = True
+
+
+class Report(NamedTuple):
+    """A solution, with the number of its winning moves and the first few, if those are wanted."""
+
+    solution: Solution
+    move_count: int | None
+    moves: Sequence[Move]
+
+
+def report_on(game: Game, position: Position, request: Request) -> Report:
+    solution = game.solve(position)
+    with Evidence() as evidence:
+        count = game.count_winning_moves(position) if request.counts_moves else None
+        moves = list(itertools.islice(game.winning_moves(position), request.most_moves))
+    justification = evidence.added_to(Justification(solution.basis, solution.reason))
+    solution.basis, solution.reason = justification.basis, justification.reason
+    return Report(solution, count, moves)
 
 
 @question
-def solve_together(game: Game, positions: Sequence[Position]) -> Batch | None:
-    """None if they must be asked about one by one, which also says where anything fails."""
-    play, columns = play_of(game), columns_of(positions)
-    if columns is None or not isinstance(play, NormalPlay):
-        return None
-    try:
-        with Clock():
-            return _solved(play.engine, positions, columns)
-    except SpragueError as error:
-        if isinstance(error, LimitError) and error.limit is Limit.TIME:
-            raise
-        return None
+@collector_paused()
+def reports_on(
+    game: Game, positions: Sequence[Position], request: Request
+) -> list[Report | LimitError | None]:
+    """A position that has None must be asked about alone, which also says where one fails."""
+    found: list[Report | LimitError | None] = [None] * len(positions)
+    play = play_of(game)
+    if not isinstance(play, NormalPlay | OutcomePlay) or play.loopy:
+        return found
+    ruleset_of(game).check_unchanged()
+    for rows in _rows_by_arity(positions):
+        parts = list(dict.fromkeys(positions[row] for row in rows))
+        with Account():
+            try:
+                reports = dict(zip(parts, _reports(game, play.engine, parts, request), strict=True))
+            except LimitError as error:
+                if error.limit is Limit.TIME:
+                    raise
+                _mark_first_refusal(game, positions, rows, found)
+                continue
+            except SpragueError:
+                continue
+        for row in rows:
+            found[row] = reports[positions[row]]
+    return found
 
 
-def _solved(engine: Engine, positions: Sequence[Position], columns: Columns) -> Batch | None:
-    largest = largest_of(positions, columns)
-    is_planned = isinstance(engine, PlannedEngine)
-    chosen = engine.engine_for_many(largest, False) if isinstance(engine, PlannedEngine) else engine
-    values = None if chosen is None else chosen.values_at(columns)
-    if chosen is None or values is None:
-        return _valued_alone(engine, positions, largest) if is_planned else None
-    moves = _first_moves(chosen, largest, columns, values)
-    finder = chosen if chosen.finds_moves else engine
-    return Batch(values, moves, chosen.justification(largest).basis is Basis.CONJECTURED, finder)
+def _rows_by_arity(positions: Sequence[Position]) -> list[Sequence[int]]:
+    """Those of each arity that has many."""
+    by_kind: defaultdict[Kind, list[int]] = defaultdict(list)
+    if (kind := common_kind(positions)) != OTHER:
+        by_kind[kind] += range(len(positions))
+    else:
+        for row, position in enumerate(positions):
+            by_kind[kind_of(position)].append(row)
+    by_kind.pop(OTHER, None)
+    return [rows for rows in by_kind.values() if len(rows) >= _LEAST_TOGETHER]
 
 
-def _valued_alone(engine: Engine, positions: Sequence[Position], largest: Position) -> Batch | None:
-    """Each different position is valued once, if the value of the largest is cheap."""
-    import numpy as np
+def _mark_first_refusal(
+    game: Game,
+    positions: Sequence[Position],
+    rows: Sequence[int],
+    found: list[Report | LimitError | None],
+) -> None:
+    """It draws on the account of the refusal of all, so that the user does not wait twice."""
+    for row in rows:
+        try:
+            game.outcome(positions[row])
+        except LimitError as error:
+            found[row] = error
+            return
+        except SpragueError:
+            return
 
-    if engine.loses(largest) or engine.cheap_value(largest) is None:
-        return None
+
+def _reports(game: Game, engine: Engine, parts: list[Position], request: Request) -> list[Report]:
     with Evidence() as evidence:
-        values = engine.part_values(positions)
-    bases = {own.basis for own in evidence.justifications()}
-    if Basis.CONJECTURED in bases or max(values) > LARGEST_PILE:
-        return None
-    return Batch(np.array(values), [], False, engine)
+        losses = engine.part_losses(parts)
+        justifications = engine.part_justifications(parts, request.has_reasons)
+        values = [None] * len(parts) if game.misere else engine.cheap_values(parts, losses)
+        winners = [part for part, loses in zip(parts, losses, strict=True) if not loses]
+        zeros = [0] * len(winners)
+        options = iter(engine.first_options_worth(winners, zeros, max(request.most_moves, 1)))
+        counts = iter(engine.counts_worth(winners, zeros) if request.counts_moves else ())
+    # What was said of the largest part alone is no reason for the others.
+    used = [own for own in evidence.justifications() if own.is_general or _is_a_guess(own)]
+
+    @functools.lru_cache(maxsize=256)
+    def justified(own: Justification, loses: bool, has_move: bool) -> Justification:
+        if not game.misere:
+            own = lone_justification(own, loses=loses)
+        elif not own.reason:
+            outcome = Outcome.P if loses else Outcome.N
+            own = misere_justification(outcome, has_moves=loses or has_move)
+        return functools.reduce(Justification.weakened_by, used, own)
+
+    reports = []
+    for part, loses, value, own in zip(parts, losses, values, justifications, strict=True):
+        moves = [] if loses else [move_of(game, part, (0, option)) for option in next(options)]
+        count = (0 if loses else next(counts)) if request.counts_moves else None
+        outcome, first = Outcome.P if loses else Outcome.N, moves[0] if moves else None
+        solution = Solution(part, outcome, value, first, justified(own, loses, bool(moves)))
+        reports.append(Report(solution, count, moves if request.most_moves else ()))
+    return reports
 
 
-def _first_moves(
-    engine: Engine, largest: Position, columns: Columns, values: IntArray
-) -> "list[Moves]":
-    import numpy as np
-
-    from sprague.engines.first_moves import first_winning_moves
-    from sprague.formulas.expressions import Unreadable
-
-    kind, winners = kind_of(largest), np.flatnonzero(values)
-    if not isinstance(engine.ruleset, Described) or isinstance(kind, str) or not len(winners):
-        return []
-    with contextlib.suppress(Unreadable):
-        description = engine.ruleset.reading(kind).description
-        # Only the rule itself knows the order of a set.
-        if not description.merges:
-            theirs = [column[winners] for column in columns]
-            found = first_winning_moves(description, theirs, engine.values_at)
-            return [moves._replace(rows=winners[moves.rows]) for moves in found]
-    return []
+def _is_a_guess(justification: Justification) -> bool:
+    return justification.basis is Basis.CONJECTURED

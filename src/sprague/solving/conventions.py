@@ -28,10 +28,10 @@ def searched(
 def with_theorems(ruleset: Ruleset, *engines: Engine, parts: PartFinder | None = None) -> Game:
     """Normal play, in which the general methods take what these engines do not apply to."""
     from sprague.engines.pruned_search import PrunedSearch
-    from sprague.solving.methods import Methods
+    from sprague.solving.game_engines import GameEngines
     from sprague.solving.plays import PlannedPlay
 
-    return Game(PlannedPlay.of(Methods(ruleset, engines, PrunedSearch(ruleset), parts=parts)))
+    return Game(PlannedPlay.of(GameEngines(ruleset, engines, PrunedSearch(ruleset), parts=parts)))
 
 
 def computed_by(engine: Engine) -> Game:
@@ -47,7 +47,7 @@ class _OneEngine(NormalPlay):
 
     @functools.cached_property
     def _guessing(self) -> Play:
-        from sprague.solving.methods import Methods
+        from sprague.solving.game_engines import GameEngines
         from sprague.solving.plays import PlannedPlay
 
-        return PlannedPlay.of(Methods(self.ruleset, [self.engine], None)).under(Policy.GUESS)
+        return PlannedPlay.of(GameEngines(self.ruleset, [self.engine], None)).under(Policy.GUESS)

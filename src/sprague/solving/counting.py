@@ -3,21 +3,24 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from sprague.core import allowances
 from sprague.core.answers import Outcome
 from sprague.core.boxes import ILLEGAL
+from sprague.core.engine import Unsuited
 from sprague.core.errors import InputError
 from sprague.core.game import Game, play_of, ruleset_of, under
-from sprague.core.limits import Pulse, require_time, work_limit
+from sprague.core.limits import Pulse, require_time
 from sprague.core.play import Policy
-from sprague.core.positions import Sum, short_text, whole_number
+from sprague.core.positions import Position, Sum, short_text, whole_number
 from sprague.core.questions import question
-from sprague.core.refusals import Refusals
 from sprague.laws.xor_counts import zero_xor_count
-from sprague.solving import allowances
-from sprague.solving.plays import LonePlannedPlay, PlannedPlay
+from sprague.solving.planner import Planner
+from sprague.solving.plays import OutcomePlay, PlannedPlay
+from sprague.solving.race import Attempt, Method, Race
 
 if TYPE_CHECKING:
     from sprague.laws.law import Law
@@ -64,50 +67,121 @@ def count_with_law(
     if not isinstance(source, Game):
         return _reduced(_count_by_law(source, ranges, copies, ordered, mod), mod), source
     ruleset_of(source).check_unchanged()
-    if (count := _count_by_quotient(source, ranges, copies, ordered, mod)) is not None:
-        return _reduced(count, mod), None
-    computing = under(source, Policy.COMPUTE)
-    with Refusals(), work_limit(allowances.COUNT):
-        return _reduced(_count_by_game(computing, ranges, copies, ordered, mod), mod), None
-    law = _law_of(source, len(ranges), values=copies != 1 and not (source.misere or source.loopy))
-    if law and (law.gives_values or copies == 1):
-        with Refusals():
-            return _reduced(_count_by_law(law, ranges, copies, ordered, mod), mod), law
-    return _reduced(_count_by_game(computing, ranges, copies, ordered, mod), mod), None
+    if copies == 0 or not all(ranges):
+        return _reduced(_count_of_nothing(source, copies), mod), None
+    count, law = _Count(source, ranges, copies, ordered, mod).counted()
+    return _reduced(count, mod), law
 
 
 def _reduced(count: int, mod: int | None) -> int:
     return count % mod if mod else count
 
 
-def _count_by_quotient(
-    game: Game, ranges: tuple[range, ...], copies: int, ordered: bool, mod: int | None
-) -> int | None:
-    """None unless it is about heaps under misère play, and a quotient covers them."""
-    if not game.misere or len(ranges) > 1 or not (copies and ranges[0]):
-        return None
-    from sprague.solving.misere import MiserePlay
-    from sprague.solving.quotient_counts import losing_count
+_Counted: TypeAlias = "tuple[int, Law | None]"
 
+
+class _Count(NamedTuple):
+    """The methods for one count race like those for any other question."""
+
+    game: Game
+    ranges: tuple[range, ...]
+    copies: int
+    ordered: bool
+    mod: int | None
+
+    def counted(self) -> _Counted:
+        methods = [
+            Method("quotient", 0, self._by_quotient),
+            Method("known law", 0, lambda: self._by_laws(are_known=True)),
+            Method("period", allowances.STRUCTURE, self._by_period),
+            Method("table", 0, self._by_table),
+            Method("law", allowances.LAWS, lambda: self._by_laws(are_known=False)),
+        ]
+        return Race(lambda: f"a count up to {short_text(self._corner)}", methods).run()
+
+    @property
+    def _corner(self) -> Position:
+        corner = tuple(own[-1] for own in self.ranges)
+        return corner[0] if len(corner) == 1 and ruleset_of(self.game).takes_heaps else corner
+
+    @property
+    def _needs_values(self) -> bool:
+        return self.copies != 1
+
+    def _by_table(self) -> Iterator[Attempt[_Counted]]:
+        """The planner knows what a table costs, and stops at once if its turn is too short."""
+        computing = under(self.game, Policy.COMPUTE)
+        yield Attempt(
+            "a table", lambda: (_count_by_game(computing, *self[1:]), None), is_open_ended=False
+        )
+
+    def _by_quotient(self) -> Iterator[Attempt[_Counted]]:
+        if not self.game.misere or len(self.ranges) > 1:
+            return
+        from sprague.solving.misere import quotients_of_heaps
+        from sprague.solving.quotient_counts import losing_count
+
+        quotients = quotients_of_heaps(self.game)
+        if quotients and (self._needs_values or quotients.is_a_splitting_code):
+
+            def run() -> _Counted:
+                answers = quotients.engine_for(self._corner)
+                histogram = answers.histogram(self.ranges[0])
+                return losing_count(answers.quotient.table, histogram, *self[2:]), None
+
+            yield Attempt("a misère quotient", run, least_turn=allowances.LEAST_QUOTIENT_TURN)
+
+    def _by_period(self) -> Iterator[Attempt[_Counted]]:
+        planner = _planner_of(self.game)
+        if planner and planner.laws.is_octal(self._corner):
+
+            def run() -> _Counted:
+                heaps = planner.engines.heaps()
+                if planner.laws.by_period(self._corner) is None or heaps is None:
+                    raise Unsuited
+                histogram = heaps.histogram(self.ranges[0])
+                return zero_xor_count(histogram, *self[2:]), None
+
+            yield Attempt("a period", run, least_turn=allowances.STRUCTURE, is_proof=True)
+
+    def _by_laws(self, *, are_known: bool) -> Iterator[Attempt[_Counted]]:
+        if self._needs_values and (self.game.misere or self.game.loopy):
+            return
+        planner = _planner_of(self.game)
+        known = planner.laws.proved_for(self._corner) if planner else ()
+        laws = [law for law in map(planner.laws.law_behind, known) if law] if planner else []
+        laws = [law for law in laws if law.gives_values or not self._needs_values]
+        if are_known:
+            if laws:
+                yield self._by_law("the proved law", lambda: laws[0])
+        elif not laws:
+            yield self._by_law("a proved law", lambda: self._sought(planner, may_guess=False))
+            if planner and planner.policy is Policy.GUESS:
+                guess = self._by_law("a conjecture", lambda: self._sought(planner, may_guess=True))
+                yield replace(guess, is_guess=True, price=lambda: allowances.BEFORE_GUESSING)
+
+    def _by_law(self, name: str, seek: "Callable[[], Law]") -> Attempt[_Counted]:
+        def run() -> _Counted:
+            law = seek()
+            return _count_by_law(law, *self[1:]), law
+
+        return Attempt(name, run, least_turn=allowances.LEAST_LAW_TURN)
+
+    def _sought(self, planner: Planner | None, *, may_guess: bool) -> "Law":
+        if planner is None:
+            from sprague.solving.law_searches import LawSearches
+
+            arity = None if type(self._corner) is int else len(self.ranges)
+            return LawSearches(self.game).law(arity, may_guess=False, values=self._needs_values)
+        found = planner.laws.of_piles(self._corner, may_guess=may_guess, values=self._needs_values)
+        law = planner.laws.law_behind(found)
+        assert law is not None
+        return law
+
+
+def _planner_of(game: Game) -> Planner | None:
     play = play_of(game)
-    if not isinstance(play, MiserePlay) or (copies == 1 and not play.is_a_splitting_code):
-        return None
-    if (answers := play.quotient_of_heaps(ranges[0][-1])) is None:
-        return None
-    return losing_count(answers.quotient.table, answers.histogram(ranges[0]), copies, ordered, mod)
-
-
-def _law_of(game: Game, piles: int, *, values: bool) -> "Law | None":
-    """The best that the game's policy allows."""
-    arity = None if piles == 1 and ruleset_of(game).takes_heaps else piles
-    play = play_of(game)
-    if isinstance(play, PlannedPlay | LonePlannedPlay) and play.planner.laws:
-        proved_only = play.planner.policy is not Policy.GUESS
-        return play.planner.laws.law(arity, allowances.LAW, proved_only=proved_only, values=values)
-    from sprague.laws.discovery import search_for_law
-
-    law = search_for_law(game, arity, allowances.LAW, proved_only=True, values=values).law
-    return law if law and law.proof else None
+    return play.planner if isinstance(play, PlannedPlay | OutcomePlay) else None
 
 
 def _count_by_law(
@@ -135,8 +209,6 @@ def _count_of_nothing(game: Game, copies: int) -> int:
 def _count_by_game(
     game: Game, ranges: tuple[range, ...], copies: int, ordered: bool, mod: int | None
 ) -> int:
-    if copies == 0 or not all(ranges):
-        return _count_of_nothing(game, copies)
     if copies == 1:
         return _count_lone(game, ranges)
     if game.misere or game.loopy:

@@ -1,180 +1,173 @@
-"""The laws that the planner has found for one game, and the search for them.
+"""The laws that the planner has found for one game, and the searches for them.
 
-Discovery works on a game that only computes, so it never leads back here.
+Discovery works on a game that only computes, so it never leads back here. A search that finds
+nothing raises Unsuited with its reason, or returns None if it does not apply.
 """
 
-import math
-import time
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+import functools
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from sprague.core.engine import Engine
+from sprague.core import allowances
+from sprague.core.answers import Basis
+from sprague.core.budgets import Account, budgeted, lifted
+from sprague.core.engine import Engine, Unsuited
 from sprague.core.game import Game
-from sprague.core.limits import Pulse, current_limits
-from sprague.core.positions import Arity, Kind, Piles, Position
-from sprague.core.refusals import Refusals
-from sprague.solving import allowances
-from sprague.solving.methods import Methods
-from sprague.solving.whole_laws import WholeLaws
+from sprague.core.limits import Pulse
+from sprague.core.positions import Arity, Kind, Position, kind_of
+from sprague.solving.game_engines import GameEngines
+from sprague.solving.sizes import has_few_piles
 
 if TYPE_CHECKING:
     from sprague.engines.take_and_break.engine import Heaps
     from sprague.laws.law import Law
+    from sprague.laws.whole.discovery import WholeSearch
+    from sprague.solving.law_searches import LawSearches
 
 # The knapsack is too slow for more, and a law is the likelier way.
 _MOST_HEAPS_BY_KNAPSACK = 2000
-# A search that had this share of the time now on offer is not made again.
-_NEARLY = 0.7
 _LARGEST_TABULATED, _MOST_SYMBOLIC = 1000, 2
-
-
-class _Search(NamedTuple):
-    """What a search for a law found, and what it was given."""
-
-    law: "Law | None"
-    seconds: float
-    memory: int
-    sought_conjectures: bool
+_ANY_LENGTH: Kind = "other"
 
 
 class FoundLaws:
-    def __init__(self, computing: Game, methods: Methods) -> None:
-        self._game, self._methods = computing, methods
-        self.whole = WholeLaws(computing)
-        self._searches: dict[tuple[Kind, bool], _Search] = {}
-        self._proved: dict[Kind, Engine] = {}
-        self._parametric: dict[tuple[Kind, bool], Engine | None] = {}
-        self._period_seconds = 0.0
-        self._beyond_search: list[Piles] = []
+    # The game that only computes.
+    game: Game
 
-    def known(self, kinds: Iterable[Kind]) -> Engine | None:
-        """A proved law or period that has been found already."""
-        return next((self._proved[kind] for kind in kinds if kind in self._proved), None)
+    def __init__(self, engines: GameEngines, *, loopy: bool) -> None:
+        self._engines = engines
+        self.may_cover_whole_positions = not (engines.own or loopy)
+        # Laws of whole positions are under `_ANY_LENGTH`. Those with values come first.
+        self._proved: defaultdict[Kind, list[Engine]] = defaultdict(list)
+        # The conjectures that the question with this account has used.
+        self._guessed: defaultdict[Kind, list[Engine]] = defaultdict(list)
+        self._guessed_in: Account | None = None
+        self._laws: dict[Engine, Law] = {}
+        # For each arity without a law for all parameters, the allowance that did not find one.
+        self._not_parametric: dict[tuple[Arity, bool], float] = {}
 
-    def covers(self, part: Position) -> bool:
-        """Whether a law could speak of this part."""
-        piles = self._methods.ruleset.piles_of(part)
-        return bool(piles) and min(piles or ()) >= 0
+    def proved_for(self, part: Position) -> Iterator[Engine]:
+        return self._among(self._proved, part)
 
-    def proved(
-        self, part: Position, computing_seconds: float, *, values: bool = False
-    ) -> Engine | None:
-        """The time that it gets is a share of what computing would take.
+    def guessed_for(self, part: Position) -> Iterator[Engine]:
+        with Account() as account:
+            return self._among(self._guessed if account is self._guessed_in else {}, part)
 
-        With `values` here and below, only a law of the Grundy values is sought.
-        """
-        arity = self._arity(part)
-        seconds = min(computing_seconds * allowances.SHARE_FOR_A_LAW, allowances.LAW)
-        if found := self._for_large_parameters(arity, seconds, values=values):
-            return found
-        if values:
-            return _engine(self.law(arity, seconds, proved_only=True, values=True))
-        if arity in self._proved:
-            return self._proved[arity]
-        if found := self._first_proof(part, arity, seconds, computing_seconds == math.inf):
-            self._proved[arity] = found
-        return found
+    def latest(self) -> Engine | None:
+        """A proved law for positions like that of the latest question."""
+        laws = (law for kind in self._engines.latest_kinds for law in self._proved.get(kind, ()))
+        return next(laws, None)
 
-    def conjectured(self, part: Position, *, values: bool = False) -> Engine | None:
-        arity = self._arity(part)
-        return _engine(self.law(arity, allowances.LAW, proved_only=False, values=values))
+    def law_behind(self, engine: Engine) -> "Law | None":
+        return self._laws.get(engine)
 
-    def law(
-        self, arity: Arity, seconds: float, *, proved_only: bool, values: bool = False
-    ) -> "Law | None":
-        """A search that failed is made again only with much more time, or with more memory."""
-        limits = current_limits()
-        if limits.deadline is not None:
-            seconds = max(min(seconds, limits.deadline - time.monotonic()), allowances.GLANCE)
-        earlier = self._searches.get((arity, values))
-        if earlier is None or not _settles(earlier, seconds, limits.memory, proved_only):
-            from sprague.laws.discovery import search_for_law
+    def by_structure(self, part: Position) -> Engine | None:
+        """An exact engine that needs no table."""
+        engine = self._engines.at_any_size(kind_of(part))
+        if engine is not None:
+            engine.loses(part)  # It may yet prove unsuited.
+            self._keep(self._proved, kind_of(part), engine)
+        return engine
 
-            findings = search_for_law(
-                self._game, arity, seconds, proved_only=proved_only, values=values
-            )
-            given = seconds if findings.ran_out_of_time else math.inf
-            earlier = _Search(findings.law, given, limits.memory, findings.sought_conjectures)
-            self._searches[arity, values] = earlier
+    def may_have_period(self, part: Position) -> bool:
+        heaps = self._heaps(part)
+        return heaps is not None and heaps.code.has_window
+
+    def is_octal(self, part: Position) -> bool:
+        """For a finite octal code, no law is known but a period."""
+        heaps = self._heaps(part)
+        return heaps is not None and heaps.code.has_window and heaps.code.breaks is not None
+
+    def by_period(self, heap: int) -> Engine | None:
+        heaps = self._heaps(heap)
+        assert heaps is not None
+        last = heap if self.is_octal(heap) else _MOST_HEAPS_BY_KNAPSACK
+        count = min(last + 1, heaps.most_heaps)
+        with budgeted(lifted(allowances.PERIOD), "the search for one"):
+            heaps.seek_period(count)
+        if heaps.cycle is None:
+            raise Unsuited(f"{count:,} heaps prove none")
+        if heaps in self._engines.own:
+            return heaps
+        from sprague.laws.period_engine import period_engine
+
+        engine = period_engine(self.game, heaps)
+        return engine and self._keep(self._proved, None, engine)
+
+    def has_large_parameters(self, part: Position) -> bool:
+        """Whether tables could not show what a parameter does, and a law for all values might."""
+        is_suited = (self._arity(part) or 1) <= 2 and self.may_cover_whole_positions
+        return is_suited and 0 < len(self._large_parameters()) <= _MOST_SYMBOLIC
+
+    def for_all_parameters(self, part: Position, *, needs_value: bool) -> Engine:
+        from sprague.solving.parametric_laws import law_for_large
+
+        arity, seconds = self._arity(part), lifted(allowances.LAW)
+        if self._not_parametric.get((arity, needs_value), 0) < seconds:
+            large = self._large_parameters()
+            if law := law_for_large(self.game, arity, large, seconds, values=needs_value):
+                return self._engine_of(law, arity)
             Pulse("the search for a law")()
-        return (
-            None if earlier.law is None or (proved_only and not earlier.law.proof) else earlier.law
-        )
+            self._not_parametric[arity, needs_value] = seconds
+        raise Unsuited("none was found")
 
-    def is_beyond_search(self, part: Position) -> bool:
-        """Whether the search has been too slow for a position with no larger pile."""
-        piles = self._methods.ruleset.piles_of(part) or ()
-        return any(
-            len(smaller) == len(piles) and all(map(int.__le__, smaller, piles))
-            for smaller in self._beyond_search
-        )
+    def of_piles(self, part: Position, *, may_guess: bool, values: bool) -> Engine:
+        """With `values`, only a law of the Grundy values is sought."""
+        arity = self._arity(part)
+        return self._engine_of(self._of_piles.law(arity, may_guess=may_guess, values=values), arity)
 
-    def note_beyond_search(self, part: Position) -> None:
-        self._beyond_search.append(self._methods.ruleset.piles_of(part) or ())
+    def of_whole_positions(self, part: Position, *, may_guess: bool) -> Engine:
+        from sprague.solving.law_searches import law_in
+
+        seconds = lifted(allowances.WHOLE_LAW)
+        findings = self._whole.like(part, seconds, proved_only=not may_guess)
+        Pulse("the search for a law")()
+        obstacle = None if may_guess else self._whole.obstacle_at(part)
+        law = law_in(findings, may_guess=may_guess, obstacle=obstacle)
+        return self._engine_of(law, _ANY_LENGTH if law.piles == "any" else kind_of(part))
+
+    @functools.cached_property
+    def _of_piles(self) -> "LawSearches":
+        from sprague.solving.law_searches import LawSearches
+
+        return LawSearches(self.game)
+
+    @functools.cached_property
+    def _whole(self) -> "WholeSearch":
+        from sprague.laws.whole.discovery import WholeSearch
+
+        return WholeSearch(self.game)
+
+    def _engine_of(self, law: "Law", kind: Kind) -> Engine:
+        from sprague.laws.law import engine_of
+
+        self._laws[engine_of(law)] = law
+        if law.basis is Basis.PROVED:
+            return self._keep(self._proved, kind, engine_of(law))
+        with Account() as account:
+            if account is not self._guessed_in:
+                self._guessed_in, self._guessed = account, defaultdict(list)
+        return self._keep(self._guessed, kind, engine_of(law))
+
+    def _keep(self, laws: defaultdict[Kind, list[Engine]], kind: Kind, engine: Engine) -> Engine:
+        if engine not in laws[kind]:
+            laws[kind] = sorted([*laws[kind], engine], key=lambda law: not law.gives_values)
+        return engine
+
+    def _among(self, laws: dict[Kind, list[Engine]], part: Position) -> Iterator[Engine]:
+        if laws and has_few_piles(self._engines.ruleset, part):
+            yield from laws.get(self._arity(part), ())
+        yield from laws.get(_ANY_LENGTH, ())
+
+    def _heaps(self, part: Position) -> "Heaps | None":
+        is_suited = kind_of(part) is None and not self._engines.misere
+        return self._engines.heaps() if is_suited else None
+
+    def _large_parameters(self) -> dict[str, int]:
+        given = self._engines.ruleset.parameters().items()
+        return {name: own for name, own in given if type(own) is int and own > _LARGEST_TABULATED}
 
     def _arity(self, part: Position) -> Arity:
-        count = len(self._methods.ruleset.piles_of(part) or ())
+        count = len(self._engines.ruleset.piles_of(part) or ())
         return None if count == 1 and type(part) is not tuple else count
-
-    def _for_large_parameters(self, arity: Arity, seconds: float, *, values: bool) -> Engine | None:
-        """It is sought once, and only if tables could not show what a parameter does."""
-        given = self._methods.ruleset.parameters().items()
-        large = {name: own for name, own in given if type(own) is int and own > _LARGEST_TABULATED}
-        is_suited = 0 < len(large) <= _MOST_SYMBOLIC and (arity or 1) <= 2 and not self._game.loopy
-        if not is_suited or self._methods.own or seconds < allowances.LAW:
-            return None
-        if (arity, values) not in self._parametric:
-            # A parameter that is only a threshold needs no more than the usual search.
-            if self.law(arity, allowances.BEFORE_PARAMETERS, proved_only=True, values=values):
-                return None
-            from sprague.solving.parametric_laws import law_for_large
-
-            law = law_for_large(self._game, arity, large, seconds, values=values)
-            self._parametric[arity, values] = _engine(law)
-        return self._parametric[arity, values]
-
-    def _first_proof(
-        self, part: Position, arity: Arity, seconds: float, is_last_hope: bool
-    ) -> Engine | None:
-        heaps = self._methods.heaps() if arity is None and not self._methods.misere else None
-        if heaps and heaps.code.has_window:
-            # For a finite octal code, no law is known but a period.
-            is_octal = heaps.code.breaks is not None
-            is_own = heaps in self._methods.own
-            allowed = seconds * allowances.SHARE_FOR_A_PERIOD
-            if is_octal and is_last_hope:
-                allowed = current_limits().seconds or allowed
-            self._seek_period(heaps, part if is_octal else _MOST_HEAPS_BY_KNAPSACK, allowed)
-            if heaps.cycle and is_own:
-                return heaps
-            if heaps.cycle:
-                from sprague.laws.period_engine import period_engine
-
-                return period_engine(self._game, heaps)
-            if is_octal:
-                return None
-        return _engine(self.law(arity, seconds, proved_only=True))
-
-    def _seek_period(self, heaps: "Heaps", last_heap: int, seconds: float) -> None:
-        """All questions share the time, as each goes on from the heaps that are known."""
-        started = time.monotonic()
-        if seconds > self._period_seconds:
-            with Refusals():
-                count = min(last_heap + 1, heaps.most_heaps)
-                heaps.compute(count, seconds=seconds - self._period_seconds)
-            self._period_seconds += time.monotonic() - started
-
-
-def _engine(law: "Law | None") -> Engine | None:
-    if law is None:
-        return None
-    from sprague.laws.law import engine_of
-
-    return engine_of(law)
-
-
-def _settles(earlier: _Search, seconds: float, memory: int, proved_only: bool) -> bool:
-    if earlier.law and (earlier.law.proof or not proved_only):
-        return True
-    is_as_long = earlier.seconds >= seconds * _NEARLY
-    return is_as_long and earlier.memory >= memory and (proved_only or earlier.sought_conjectures)

@@ -1,131 +1,62 @@
-"""One question about one part: it runs what the planner chooses, and keeps what was tried."""
+"""One job, with all that the methods of its game may draw on."""
 
-import contextlib
-import math
-import time
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+import functools
+from collections.abc import Callable
+from typing import Generic, NamedTuple
 
 from sprague.core.engine import Engine, Unsuited
-from sprague.core.errors import LimitError, RuleError
-from sprague.core.limits import work_limit
-from sprague.core.notation import listed
-from sprague.core.positions import Position, short_text
-from sprague.core.refusals import Refusals
-from sprague.core.turns import Clock, turn
-from sprague.engines.search_budget import with_room
-from sprague.solving import allowances
-from sprague.solving.methods import Methods
-from sprague.solving.searching import Search
+from sprague.core.evidence import unrecorded
+from sprague.core.play import Policy
+from sprague.solving.found_laws import FoundLaws
+from sprague.solving.game_engines import GameEngines
+from sprague.solving.jobs import Answer, Job
+from sprague.solving.searches import Search
+from sprague.solving.sizes import has_few_piles
 
 
-class Attempt(NamedTuple):
-    """With `seconds` it is a trial. Without, it may take `patience`, or else the time left."""
+class Answered(NamedTuple, Generic[Answer]):
+    """`engine` is None if the answer was put together from smaller questions."""
 
-    engine: Engine
-    seconds: float = math.inf
-    smallest_first: bool = False
-    patience: float | None = None
+    answer: Answer
+    engine: Engine | None
 
 
-class Inquiry:
-    def __init__(self, methods: Methods, part: Position, needs_value: bool, clock: Clock) -> None:
-        self.part, self.needs_value, self.clock = part, needs_value, clock
-        self._methods = methods
-        self._search = Search(methods.ruleset, part, needs_value=needs_value)
-        self._compiled = Search(methods.ruleset, part, needs_value=needs_value, is_compiled=True)
-        self._refusals = Refusals()
-        self._sought: list[str] = []
-        self._too_deep: Exception | None = None
+class Inquiry(Generic[Answer]):
+    def __init__(
+        self, engines: GameEngines, laws: FoundLaws, policy: Policy, job: Job[Answer]
+    ) -> None:
+        self.engines, self.laws, self.policy, self.job = engines, laws, policy, job
+        self.part = job.part
+        # Those that are in the race already, and so need not be found again.
+        self.known_laws: list[Engine] = []
 
-    def sought(self, what: str, seek: Callable[[], Engine | None]) -> Engine | None:
-        """What a search for parts or for a law finds, in the time that computing can spare."""
-        seconds = max(self.clock.seconds_left - allowances.LAST_RESORT, allowances.LEAST_TURN)
-        started, found = time.monotonic(), None
-        with Refusals(), self._at_any_depth(), turn(seconds, what):
-            found = seek()
-        self.clock.seconds_seeking += time.monotonic() - started
-        if found is None and what not in self._sought:
-            self._sought.append(what)
-        return found
+    @functools.cached_property
+    def search(self) -> Search:
+        shape = None if self.job.may_be_lucky else self.job.shape
+        return Search(self.engines.ruleset, self.part, shape)
 
-    def succeeds(self, attempt: Attempt) -> bool:
-        started = time.monotonic()
-        with self._refusals, self._at_any_depth():
-            if self._answers(attempt):
-                self.clock.note_progress()
-                return True
-        self.clock.seconds_seeking += time.monotonic() - started
-        return False
+    @functools.cached_property
+    def has_few_piles(self) -> bool:
+        return has_few_piles(self.engines.ruleset, self.part)
 
-    def refusal(self) -> Exception:
-        """That of the last method, which is the most general, with what else was tried."""
-        if isinstance(self._too_deep, RuleError):
-            return self._too_deep
-        errors = self._refusals.errors
-        error = LimitError(f"no method applies to {short_text(self.part)}")
-        if self._too_deep:
-            error = LimitError("the position is nested too deeply for Python to search from it")
-        elif errors:
-            error = errors[-1]
-        if self._sought:
-            error.args = (f"{error}. Sprague also looked in vain for {listed(self._sought)}",)
-        return error
+    def ask(self, engine: Engine) -> Answered[Answer]:
+        """The planner records what the answer rests on, once it knows which engine gave it."""
+        with unrecorded():
+            return Answered(self.job.ask(engine), engine)
 
-    @contextlib.contextmanager
-    def _at_any_depth(self) -> Iterator[None]:
-        """A deep tree may overflow Python's stack in one method and not in another."""
-        try:
-            yield
-        except RecursionError as error:
-            self._too_deep = self._too_deep or error.with_traceback(None)
-        except RuleError as error:
-            if not isinstance(error.__cause__, RecursionError):
-                raise
-            self._too_deep = error
+    def asking(self, engine: Engine) -> Callable[[], Answered[Answer]]:
+        return functools.partial(self.ask, engine)
 
-    def _answers(self, attempt: Attempt) -> bool:
-        engine, part = attempt.engine, self.part
-        if engine.at_hand(part, needs_value=self.needs_value) is not None:
-            return True
+    def asking_law(self, seek: Callable[[], Engine | None]) -> Callable[[], Answered[Answer]]:
+        """`seek` gives None, or raises Unsuited with its reason, if it finds nothing."""
 
-        def ask() -> object:
-            return engine.value(part) if self.needs_value else engine.loses(part)
+        def run() -> Answered[Answer]:
+            with unrecorded():
+                law = seek()
+            if law is None or law in self.known_laws:
+                raise Unsuited
+            if not self.job.suits_law(law):
+                raise Unsuited("the one that was found does not say enough")
+            return self.ask(law)
 
-        left = max(self.clock.seconds_left, allowances.LAST_RESORT)
-        if engine is self._methods.search:
-            started = time.monotonic()
-            try:
-                return self._searches(self._search, attempt, ask, left)
-            finally:
-                self._methods.searched_seconds += time.monotonic() - started
-        if engine is self._methods.compiled:
-            with contextlib.suppress(Unsuited):
-                return self._searches(self._compiled, attempt, ask, left)
-            return False
-        # A family's own engine knows its limits.
-        seconds = math.inf if engine in self._methods.own else left
-        with (
-            contextlib.suppress(Unsuited),
-            turn(seconds, "the work"),
-            contextlib.nullcontext()
-            if attempt.seconds == math.inf
-            else work_limit(attempt.seconds),
-        ):
-            ask()
-            return True
-        return False
-
-    def _searches(
-        self, search: Search, attempt: Attempt, ask: Callable[[], object], left: float
-    ) -> bool:
-        if attempt.seconds < math.inf:
-            with (
-                attempt.engine.smallest_first()
-                if attempt.smallest_first
-                else contextlib.nullcontext()
-            ):
-                return search.succeeds_within(min(attempt.seconds, left), ask)
-        with search.to_the_end(left if attempt.patience is None else attempt.patience):
-            with_room(attempt.engine, ask)
-        return True
+        return run

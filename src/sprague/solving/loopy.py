@@ -6,23 +6,21 @@ from sprague.core.answers import Outcome, SmithValue
 from sprague.core.play import Play, Policy
 from sprague.core.positions import Position
 from sprague.engines.retrograde import Retrograde
-from sprague.solving.searching import searching_from
+from sprague.solving.searches import searched_alone
 
 
 class LoopyPlay(Retrograde):
     def outcome(self, position: Position) -> Outcome:
-        with searching_from(self.ruleset, position, needs_value=True):
-            return super().outcome(position)
+        return searched_alone(self, position, functools.partial(super().outcome, position))
 
     def smith_value(self, position: Position) -> SmithValue:
-        with searching_from(self.ruleset, position, needs_value=True):
-            return super().smith_value(position)
+        return searched_alone(self, position, functools.partial(super().smith_value, position))
 
     def under(self, policy: Policy) -> Play:
         return self._guessing if policy is Policy.GUESS else self
 
     @functools.cached_property
     def _guessing(self) -> Play:
-        from sprague.solving.plays import LonePlannedPlay
+        from sprague.solving.plays import OutcomePlay
 
-        return LonePlannedPlay.of(self).under(Policy.GUESS)
+        return OutcomePlay.of(self).under(Policy.GUESS)

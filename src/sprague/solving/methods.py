@@ -1,193 +1,310 @@
-"""The engines of one game, for each kind of position. A rule is read when first needed."""
+"""The table of methods. Each says whether it applies to a job, by the attempts that it offers.
+
+Within a round they take their turns in the order of `METHODS`.
+"""
 
 import functools
 import math
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeAlias
 
-from sprague.core.engine import FREE, Engine
-from sprague.core.positions import OTHER, Arity, Kind, Position, Shape, flags_as_numbers, kind_of
-from sprague.core.ruleset import Ruleset
-from sprague.rules.described import Described
-from sprague.solving.parts import PartFinder
+from sprague.core import allowances
+from sprague.core.engine import FREE, Cost, Engine, Unsuited
+from sprague.core.limits import fits_memory, within_time
+from sprague.core.play import Policy
+from sprague.core.positions import as_piles
+from sprague.solving.inquiry import Answered, Inquiry
+from sprague.solving.jobs import ONE_BY_ONE, Each
+from sprague.solving.race import Attempt
+from sprague.solving.sizes import has_a_form, is_long, is_vast
 
-if TYPE_CHECKING:
-    from sprague.engines.all_but import AllBut
-    from sprague.engines.box import BoxEngine
-    from sprague.engines.compiled.search import CompiledSearch
-    from sprague.engines.take_and_break.engine import Heaps
+_Offers: TypeAlias = Iterator[Attempt[Answered[Any]]]
+_Inquiry: TypeAlias = Inquiry[Any]
 
-_LIKELY_ARITIES = (None, 2, 3, 1, 4, 5, 6, 7, 8)
-# With more piles, no table is large enough to show a law.
-MOST_PILES_OF_A_LAW = 8
-_MOST_PILES_OF_A_BOX = 32
-_LEAST_PILE_WORTH_READING = 100
-_MOST_CELLS_OF_MANY_PILES = 10**12
-
-
-class Boxes(NamedTuple):
-    """The engines that fill boxes of one arity, the best first, and notes on why no better."""
-
-    engines: "Sequence[BoxEngine]" = ()
-    notes: Sequence[str] = ()
-    # About how long the plain search would take over a whole box.
-    plain_seconds: Callable[[Shape], float] = lambda _: math.inf
+_OWN_ENGINE = "the game's own engine"
+# With fewer piles, a law of just so many is the likelier.
+_FEWEST_FOR_A_WHOLE_LAW = 4
 
 
-class Methods:
-    """`own` are a family's engines. Where none applies, there is the `search`, with its boxes."""
-
-    def __init__(
-        self,
-        ruleset: Ruleset,
-        own: Sequence[Engine],
-        search: Engine | None,
-        *,
-        misere: bool = False,
-        parts: PartFinder | None = None,
-    ) -> None:
-        self.ruleset, self.own, self.search = ruleset, own, search
-        self.misere, self.parts = misere, parts
-        self._boxes: dict[Kind, Boxes] = {OTHER: Boxes()}
-        self._at_any_size: dict[Kind, Engine | None] = {}
-        # The time that the search has taken counts towards a faster engine's start-up.
-        self.searched_seconds = 0.0
-        # The latest estimate of what that engine would take.
-        self.rival_seconds = 0.0
-        self.latest_kinds: list[Kind] = []
-        # The part that the latest refusal was about.
-        self.refused: list[Position] = []
-
-    @functools.cached_property
-    def compiled(self) -> "CompiledSearch | None":
-        """The search in machine code, for a user's rule."""
-        if self.own or not (isinstance(self.ruleset, Described) and self.ruleset.is_users_code):
-            return None
-        from sprague.engines.compiled.search import CompiledSearch
-        from sprague.rules.python.ruleset import PythonRule
-
-        rule = self.ruleset
-        return CompiledSearch(rule, misere=self.misere) if isinstance(rule, PythonRule) else None
-
-    def unrivalled(self, part: Position, needs_value: bool) -> Engine | None:
-        """The family's engine, if it leaves nothing to choose."""
-        for engine in self.own:
-            if engine.applies(part, needs_value=needs_value):
-                return engine if engine.cost(part, needs_value=needs_value) == FREE else None
-        return None
-
-    def at_hand(self, part: Position, kind: Kind, needs_value: bool) -> int | None:
-        boxes = self._boxes[kind].engines if kind in self._boxes else ()
-        for engine in (*boxes, *self.own):
-            if (found := engine.at_hand(part, needs_value=needs_value)) is not None:
-                return found
-        found = self.search.at_hand(part, needs_value=needs_value) if self.search else None
-        if found is None and self.compiled:
-            return self.compiled.at_hand(part, needs_value=needs_value)
-        return found
-
-    def applying(self, part: Position, kind: Kind, needs_value: bool) -> list[Engine]:
-        """All but the search, the best first."""
-        engines = (*self.own, *(() if _is_beyond_boxes(part, kind) else self.boxes(kind).engines))
-        return [engine for engine in engines if engine.applies(part, needs_value=needs_value)]
-
-    def boxes(self, kind: Kind) -> Boxes:
-        if kind != OTHER and kind not in self._boxes:
-            self._boxes[kind] = self.boxes_for(kind) if self.search else Boxes()
-        return self._boxes[kind]
-
-    def boxes_for(self, arity: Arity) -> Boxes:
-        """From the rule's description. A family that knows its structure may say so instead."""
-        if not isinstance(self.ruleset, Described):
-            return Boxes()
-        from sprague.engines.box import BoxEngine
-        from sprague.engines.suitable import suitable_tabulators
-        from sprague.formulas.expressions import Unreadable
-
-        try:
-            reading = self.ruleset.reading(arity)
-            found = suitable_tabulators(self.ruleset, reading, misere=self.misere)
-        except Unreadable as error:
-            return Boxes(notes=[f"No faster engine: {error}."])
-        engines = [BoxEngine(self.ruleset, arity, each, reading) for each in found.tabulators]
-        return Boxes(engines, found.notes, found.plain_seconds)
-
-    def at_any_size(self, kind: Kind) -> Engine | None:
-        """An exact engine that needs no box, if the rule has the structure for one."""
-        if kind not in self._at_any_size:
-            found = None
-            is_plain = not (self.misere or self.own) and isinstance(self.ruleset, Described)
-            if is_plain and kind in (None, 2):
-                from sprague.engines.suitable_at_any_size import engine_at_any_size
-
-                assert isinstance(self.ruleset, Described)
-                found = engine_at_any_size(self.ruleset, 2 if kind else None)
-            self._at_any_size[kind] = found
-        return self._at_any_size[kind]
-
-    def as_numbers(self, part: Position) -> Position:
-        """Large piles with flags among them as plain piles, if the rule reads them so."""
-        if type(part) is not tuple or len(part) > MOST_PILES_OF_A_LAW:
-            return part
-        piles = flags_as_numbers(part)
-        if piles is part or kind_of(piles) == OTHER or max(piles) < _LEAST_PILE_WORTH_READING:
-            return part
-        return piles if self.boxes(len(piles)).engines else part
-
-    def heaps(self) -> "Heaps | None":
-        """The engine for a take-and-break code, if the rule is one or reads as one."""
-        from sprague.engines.octal import Octal
-        from sprague.engines.take_and_break.engine import Heaps
-
-        for engine in self.own:
-            return engine if isinstance(engine, Heaps) else None
-        for box in self.boxes(None).engines:
-            if isinstance(box.tabulator, Octal):
-                return box.tabulator.heaps
-        return None
-
-    def all_but(self) -> "AllBut | None":
-        """The engine for a heap from which all but a few amounts may be taken."""
-        from sprague.engines.all_but import AllBut
-
-        engine = self.own[0] if self.own else self.at_any_size(None)
-        return engine if isinstance(engine, AllBut) else None
-
-    def likely_kind(self) -> Kind:
-        """That of the latest question, or else the first that the rule seems to take."""
-        if self.latest_kinds:
-            return self.latest_kinds[0]
-        return next((arity for arity in _LIKELY_ARITIES if self.ruleset.takes(arity)), OTHER)
-
-    def explain(self) -> str:
-        sentences = [engine.explain() for engine in self.own]
-        if self.search is None:
-            return " ".join(sentences)
-        if self.own:
-            sentences.append("For the rest:")
-        if not isinstance(self.ruleset, Described):
-            return " ".join([*sentences, self.search.explain()])
-        if self.compiled and self.compiled.is_in_use:
-            return self.compiled.explain()
-        engines, notes, _ = self._boxes_to_explain(self.likely_kind())
-        method = next((engine for engine in engines if not engine.complaint), self.search)
-        complaints = [engine.complaint for engine in engines if engine.complaint]
-        if self.compiled and method is self.search:
-            later = "A long search is compiled, if the rule can be."
-            complaints.append(self.compiled.complaint or later)
-        return " ".join([*sentences, method.explain(), *notes, *complaints])
-
-    def _boxes_to_explain(self, kind: Kind) -> Boxes:
-        if kind == OTHER:
-            return Boxes(notes=["No faster engine: the positions are not piles from 0."])
-        if isinstance(kind, int) and kind > _MOST_PILES_OF_A_BOX:
-            return Boxes(notes=["No faster engine: the piles are too many for a box."])
-        return self.boxes(kind)
+def _priced(name: str, inquiry: _Inquiry, engine: Engine, cost: Cost) -> Attempt[Answered[Any]]:
+    """An engine that knows its cost. One that cannot be afforded runs last, only to say so."""
+    price = cost.seconds + cost.memory * allowances.BYTE if fits_memory(cost.memory) else math.inf
+    if not within_time(cost.seconds):
+        price = math.inf
+    return Attempt(
+        name,
+        inquiry.asking(engine),
+        price=lambda: price,
+        forecast=lambda: price,
+        least_turn=allowances.OVER_ESTIMATE * price + allowances.STRUCTURE,
+        is_counted=True,
+        is_open_ended=False,
+    )
 
 
-def _is_beyond_boxes(part: Position, kind: Kind) -> bool:
-    """Whether the rule need not be read to see that no box of so many piles can be filled."""
-    if not isinstance(kind, int) or kind <= MOST_PILES_OF_A_LAW:
-        return False
-    is_too_long = kind > _MOST_PILES_OF_A_BOX
-    return is_too_long or math.prod(pile + 1 for pile in part) > _MOST_CELLS_OF_MANY_PILES
+def _of_a_law(
+    name: str, inquiry: _Inquiry, seek: Callable[[], Engine | None]
+) -> Attempt[Answered[Any]]:
+    return Attempt(
+        name,
+        inquiry.asking_law(seek),
+        price=inquiry.job.work_by_law,
+        least_turn=allowances.LEAST_LAW_TURN,
+    )
+
+
+def _of_a_known_law(name: str, inquiry: _Inquiry, law: Engine) -> Attempt[Answered[Any]]:
+    """A law tries the options itself where it can do no better."""
+    inquiry.known_laws.append(law)
+    price = inquiry.job.work_by_law()
+    # A small position gets the basis that it would have got first, while that costs little.
+    has_computed_much = inquiry.engines.ledgers[inquiry.job.kind].total > allowances.BESIDE_A_LAW
+    if inquiry.job.is_small and not has_computed_much:
+        price = max(price, allowances.STRUCTURE)
+    return Attempt(
+        name,
+        inquiry.asking(law),
+        price=lambda: price,
+        least_turn=allowances.KNOWN_LAW_TURN,
+        supersedes=ONE_BY_ONE,
+    )
+
+
+def _own_engines(inquiry: _Inquiry) -> _Offers:
+    job = inquiry.job
+    for engine in filter(job.suits, inquiry.engines.own):
+        if (cost := job.cost(engine)) != FREE and not job.is_at_hand(engine):
+            yield _priced(_OWN_ENGINE, inquiry, engine, cost)
+        elif inquiry.policy is Policy.GUESS and inquiry.has_few_piles:
+            yield Attempt(
+                _OWN_ENGINE, inquiry.asking(engine), least_turn=allowances.BEFORE_GUESSING
+            )
+        else:
+            yield Attempt(_OWN_ENGINE, inquiry.asking(engine), plans_itself=True)
+
+
+def _at_hand(inquiry: _Inquiry) -> _Offers:
+    for engine in filter(inquiry.job.is_at_hand, inquiry.engines.in_use(inquiry.job.kind)):
+        yield Attempt("what is known", inquiry.asking(engine), plans_itself=True)
+
+
+def _known_laws(inquiry: _Inquiry) -> _Offers:
+    for law in filter(inquiry.job.suits_law, inquiry.laws.proved_for(inquiry.part)):
+        yield _of_a_known_law("the proved law", inquiry, law)
+
+
+def _current_conjecture(inquiry: _Inquiry) -> _Offers:
+    """Once a question rests on a conjecture, sure methods for its other parts gain nothing."""
+    for law in filter(inquiry.job.suits_law, inquiry.laws.guessed_for(inquiry.part)):
+        yield _of_a_known_law("the conjecture", inquiry, law)
+
+
+def _quotient(inquiry: _Inquiry) -> _Offers:
+    quotients = inquiry.engines.quotients
+    if quotients and quotients.applies(inquiry.part):
+        is_promising = quotients.is_promising(inquiry.part)
+        yield Attempt(
+            "a misère quotient",
+            inquiry.asking_law(functools.partial(quotients.engine_for, inquiry.part)),
+            price=lambda: 0 if is_promising else allowances.UNLIKELY_QUOTIENT,
+            least_turn=allowances.LEAST_QUOTIENT_TURN,
+        )
+
+
+def _parts(inquiry: _Inquiry, *, of_large: bool) -> _Offers:
+    """The planner answers for each part, under budgets of its own."""
+    finder = inquiry.engines.parts
+    if finder and inquiry.job.may_be_lucky and finder.comes_first(inquiry.part) == of_large:
+
+        def run() -> Answered[Any]:
+            engine = finder.engine_for(inquiry.part, inquiry.policy)
+            if engine is None or not inquiry.job.suits(engine):
+                raise Unsuited
+            return inquiry.ask(engine)
+
+        yield Attempt("independent parts", run, plans_itself=True)
+
+
+def _tables(inquiry: _Inquiry) -> _Offers:
+    job = inquiry.job
+    for box in inquiry.engines.boxes_around(job.part, job.kind) if job.takes_tables else ():
+        shape = job.shape or box.box_around(job.part)
+        if 0 not in shape and box.tabulates(shape, needs_value=job.needs_value):
+            is_filled = box.holds_box(shape, needs_value=job.needs_value)
+            cost = FREE if is_filled else box.box_cost(shape, needs_value=job.needs_value)
+            seconds = cost.seconds + job.work_on_a_table(inquiry.search)
+            yield _priced(box.tabulator.name, inquiry, box, cost._replace(seconds=seconds))
+
+
+def _structure(inquiry: _Inquiry) -> _Offers:
+    if inquiry.has_few_piles:
+        seek = functools.partial(inquiry.laws.by_structure, inquiry.part)
+        yield _of_a_law("the structure of its moves", inquiry, seek)
+
+
+def _period(inquiry: _Inquiry) -> _Offers:
+    if inquiry.laws.may_have_period(inquiry.part):
+        attempt = _of_a_law(
+            "a period", inquiry, functools.partial(inquiry.laws.by_period, inquiry.part)
+        )
+        yield replace(attempt, least_turn=allowances.STRUCTURE, is_proof=True)
+
+
+def _law_for_all_parameters(inquiry: _Inquiry) -> _Offers:
+    if inquiry.has_few_piles and inquiry.laws.has_large_parameters(inquiry.part):
+        seek = functools.partial(
+            inquiry.laws.for_all_parameters, inquiry.part, needs_value=inquiry.job.needs_value
+        )
+        yield replace(_of_a_law("a law for all parameters", inquiry, seek), is_proof=True)
+
+
+def _seeking_for_piles(inquiry: _Inquiry, *, may_guess: bool) -> Callable[[], Engine]:
+    """The first law found may tell only who wins. Then one of the values is sought, if needed."""
+
+    def seek() -> Engine:
+        law = inquiry.laws.of_piles(inquiry.part, may_guess=may_guess, values=False)
+        if law.gives_values or not inquiry.job.needs_value:
+            return law
+        if inquiry.job.suits_law(law) and law.loses(inquiry.part):
+            return law
+        return inquiry.laws.of_piles(inquiry.part, may_guess=may_guess, values=True)
+
+    return seek
+
+
+def _law_of_piles(inquiry: _Inquiry) -> _Offers:
+    if inquiry.has_few_piles and not inquiry.laws.is_octal(inquiry.part):
+        seek = _seeking_for_piles(inquiry, may_guess=False)
+        yield replace(_of_a_law("a proved law", inquiry, seek), is_proof=True)
+
+
+def _of_whole_positions(name: str, inquiry: _Inquiry, *, may_guess: bool) -> Attempt[Answered[Any]]:
+    """Its search could not go on after a stop. So it has one turn, after any likely rival."""
+
+    @functools.cache
+    def price() -> float:
+        if len(as_piles(inquiry.part) or ()) in range(1, _FEWEST_FOR_A_WHOLE_LAW):
+            return allowances.UNLIKELY_WHOLE_LAW
+        if is_vast(inquiry.part) or inquiry.search.price > allowances.UNASKED:
+            return 0
+        return allowances.LEAST_LAW_TURN
+
+    seek = functools.partial(inquiry.laws.of_whole_positions, inquiry.part, may_guess=may_guess)
+    attempt = _of_a_law(name, inquiry, seek)
+    return replace(attempt, price=price, least_turn=allowances.WHOLE_LAW, defers=True)
+
+
+def _may_have_whole_law(inquiry: _Inquiry) -> bool:
+    is_lone = inquiry.job.may_be_lucky and has_a_form(inquiry.part)
+    return is_lone and inquiry.laws.may_cover_whole_positions
+
+
+def _law_of_whole_positions(inquiry: _Inquiry) -> _Offers:
+    has_many = len(as_piles(inquiry.part) or ()) >= _FEWEST_FOR_A_WHOLE_LAW
+    if _may_have_whole_law(inquiry) and (has_many or is_long(inquiry.part)):
+        attempt = _of_whole_positions("a proved law of whole positions", inquiry, may_guess=False)
+        yield replace(attempt, is_proof=True)
+
+
+def _compiled_search(inquiry: _Inquiry, *, is_ready: bool) -> _Offers:
+    compiled, part = inquiry.engines.compiled, inquiry.part
+    if not (compiled and inquiry.job.takes_searches and compiled.is_ready(part) == is_ready):
+        return
+    if compiled.applies(part, needs_value=False) and (
+        is_ready or inquiry.search.fits_when_compiled
+    ):
+        yield inquiry.search.compiled(compiled, inquiry.asking(compiled), is_ready=is_ready)
+
+
+def _plain_search(inquiry: _Inquiry) -> _Offers:
+    if (search := inquiry.engines.search) and inquiry.job.takes_searches:
+        yield inquiry.search.plain(search, inquiry.asking(search))
+
+
+def _small_options_first(inquiry: _Inquiry) -> _Offers:
+    job, search = inquiry.job, inquiry.engines.search
+    is_outcome = job.takes_searches and job.may_be_lucky and not job.needs_value
+    if search and is_outcome and inquiry.has_few_piles and inquiry.search.is_a_long_shot:
+        yield inquiry.search.smallest_first(search, inquiry.asking(search))
+
+
+def _piecemeal(inquiry: _Inquiry) -> _Offers:
+    if attempt := inquiry.job.piecemeal():
+        ask, job = attempt.run, inquiry.job
+        if isinstance(job, Each):
+            with_largest = functools.cache(
+                lambda: job.work_one_by_one(inquiry.search) + _least_price(inquiry)
+            )
+            attempt = replace(attempt, price=with_largest, forecast=with_largest)
+        yield replace(attempt, run=lambda: Answered(ask(), None))
+
+
+def _least_price(inquiry: _Inquiry) -> float:
+    """Of computing the job's largest part alone."""
+    job, engines = inquiry.job, inquiry.engines
+    if (
+        not inquiry.has_few_piles
+        or engines.at_hand(job.part, job.kind, job.needs_value) is not None
+    ):
+        return 0
+    tables = [*filter(job.suits, engines.own), *engines.boxes_around(job.part, job.kind)]
+    prices = [own.cost(job.part, needs_value=job.needs_value).seconds for own in tables]
+    searching = inquiry.search.price if engines.search else math.inf
+    return min([searching / allowances.SPEED_UP_WHEN_COMPILED, *prices])
+
+
+def _conjectures(inquiry: _Inquiry) -> _Offers:
+    attempts = []
+    if inquiry.has_few_piles:
+        seek = _seeking_for_piles(inquiry, may_guess=True)
+        attempts.append(_of_a_law("a conjecture", inquiry, seek))
+    if _may_have_whole_law(inquiry):
+        whole = _of_whole_positions("a conjecture on whole positions", inquiry, may_guess=True)
+        attempts.insert(0 if is_long(inquiry.part) else len(attempts), whole)
+    return (replace(attempt, is_guess=True, defers=True) for attempt in attempts)
+
+
+class Row(NamedTuple):
+    """A method joins at the round `start`, if the question's policy allows what it rests on."""
+
+    name: str
+    start: float
+    policy: Policy
+    offer: Callable[[_Inquiry], _Offers]
+    # Whether the work of the game's earlier questions brings its turn forward.
+    takes_credit: bool = False
+
+
+_FIRST, _READING, _LAWS = allowances.FIRST_ROUND, allowances.READING, allowances.LAWS
+_COMPUTE, _PROVE, _GUESS = Policy
+
+METHODS = (
+    Row("own", _FIRST, _COMPUTE, _own_engines),
+    Row("at hand", _FIRST, _COMPUTE, _at_hand),
+    Row("known law", _FIRST, _PROVE, _known_laws),
+    Row("current conjecture", _FIRST, _GUESS, _current_conjecture),
+    Row("quotient", _FIRST, _COMPUTE, _quotient, True),
+    Row("parts of a large position", _FIRST, _COMPUTE, functools.partial(_parts, of_large=True)),
+    Row("parts", _READING, _COMPUTE, functools.partial(_parts, of_large=False), True),
+    Row("tables", _READING, _COMPUTE, _tables, True),
+    Row("period", allowances.STRUCTURE, _PROVE, _period, True),
+    Row("structure", allowances.STRUCTURE, _PROVE, _structure, True),
+    Row("law for all parameters", _LAWS, _PROVE, _law_for_all_parameters, True),
+    Row("law of whole positions", _LAWS, _PROVE, _law_of_whole_positions, True),
+    Row("law of piles", _LAWS, _PROVE, _law_of_piles, True),
+    Row("compiled", _FIRST, _COMPUTE, functools.partial(_compiled_search, is_ready=True)),
+    Row(
+        "to compile",
+        allowances.COMPILING,
+        _COMPUTE,
+        functools.partial(_compiled_search, is_ready=False),
+        True,
+    ),
+    Row("search", _FIRST, _COMPUTE, _plain_search),
+    Row("small options first", 2 * _LAWS, _PROVE, _small_options_first),
+    Row("piecemeal", _FIRST, _COMPUTE, _piecemeal),
+    Row("conjecture", _LAWS, _GUESS, _conjectures, True),
+)
+# After a refusal, these say whether a guess would answer.
+GUESSING = tuple(row for row in METHODS if row.policy is _GUESS or row.name.startswith("parts"))

@@ -5,7 +5,9 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sprague.core import allowances
 from sprague.core.answers import Basis
+from sprague.core.budgets import lifted
 from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game, play_of, require_game, ruleset_of, under
 from sprague.core.normal_play import NormalPlay
@@ -19,7 +21,6 @@ DEFAULT_LIMIT = 10**6
 # Other engines take time that grows faster, and what the prover can use shows early.
 _DEFAULT_LIMIT_WITHOUT_KERNEL = 4096
 _MOST_HEAPS_FOR_A_GUESS = 2**20
-_SECONDS_FOR_THE_PROVER = 20
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def heap_engine(game: Game) -> Heaps | None:
     play = play_of(game)
     if not isinstance(play, NormalPlay) or not ruleset_of(game).takes(None):
         raise InputError("a period is that of the Grundy values of one heap, under normal play")
-    return play.planner.methods.heaps() if isinstance(play, PlannedPlay) else None
+    return play.planner.engines.heaps() if isinstance(play, PlannedPlay) else None
 
 
 @contextlib.contextmanager
@@ -102,7 +103,7 @@ def seek_period(game: Game, limit: int | None) -> tuple[Period | None, int]:
     heaps = heap_engine(game)
     is_octal = heaps is not None and heaps.code.breaks is not None
     play = play_of(game)
-    all_but = None if heaps or not isinstance(play, PlannedPlay) else play.planner.methods.all_but()
+    all_but = None if heaps or not isinstance(play, PlannedPlay) else play.planner.engines.all_but()
     default = DEFAULT_LIMIT if is_octal or all_but else _DEFAULT_LIMIT_WITHOUT_KERNEL
     limit = default if limit is None else whole_number(limit, "the limit")
     if all_but:
@@ -153,6 +154,6 @@ def proved_by_the_prover(game: Game, table: IntArray, guess: Period) -> bool | N
     values = table[: guess.preperiod + guess.period].tolist()
     claim = periodic_claim(values, guess.preperiod, guess.period, guess.saltus)
     with contextlib.suppress(LimitError):
-        proof = Prover(game, None).decide(claim, _SECONDS_FOR_THE_PROVER, test_if_open=False)
+        proof = Prover(game, None).decide(claim, lifted(allowances.SIDE_PROOF), test_if_open=False)
         return None if proof.reason else proof.proved
     return None

@@ -1,15 +1,18 @@
-"""The planner as one engine, which hands each question to the engine that it chooses."""
+"""The planner as one engine, which makes a job of each question."""
 
-import contextlib
-import time
+import functools
+import itertools
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
+from sprague.core import allowances
 from sprague.core.answers import Justification
-from sprague.core.columns import columns_of, common_kind, largest_of
-from sprague.core.engine import Engine, Unsuited
+from sprague.core.boxes import require_table_memory
+from sprague.core.columns import common_kind
+from sprague.core.engine import Engine
 from sprague.core.errors import Limit, LimitError
-from sprague.core.limits import Pulse
 from sprague.core.play import Policy
 from sprague.core.positions import (
     OTHER,
@@ -18,181 +21,272 @@ from sprague.core.positions import (
     Position,
     Shape,
     Sum,
+    as_piles,
     kind_of,
     size_of,
     with_flags_of,
 )
 from sprague.core.refusals import Refusals
 from sprague.core.repeats import MOST_PARTS_BUILT, built, reduced
-from sprague.engines.search_budget import with_room
-from sprague.solving import allowances
-from sprague.solving.parts import Decomposition
+from sprague.solving.jobs import Each, HasValue, Table, Value
+from sprague.solving.move_jobs import MoveCount, NextMove, Scan
 from sprague.solving.planner import Planner
-from sprague.solving.searching import searching_from
-from sprague.solving.tables import planned_table
+from sprague.solving.sizes import has_few_piles
+
+_Each = TypeVar("_Each")
 
 _FEW_PARTS = 32
+# No box with more cells is cheap, so the rule need not be read to find that out.
+_MOST_CHEAP_CELLS = 10**10
+_CELLS_OF_SMALLER_BOXES = (_MOST_CHEAP_CELLS, 2**24, 2**20, 2**14, 2**8)
 
 
 class PlannedEngine(Engine):
     def __init__(self, planner: Planner) -> None:
         super().__init__(planner.ruleset)
-        self.planner, self.methods = planner, planner.methods
+        self.planner, self.engines = planner, planner.engines
+
+    @functools.cached_property
+    def _computing(self) -> "PlannedEngine":
+        return PlannedEngine(self.planner.under(Policy.COMPUTE))
 
     def explain(self) -> str:
-        if self.methods.parts and (by_parts := self.methods.parts.explain()):
+        if self.engines.parts and (by_parts := self.engines.parts.explain()):
             return by_parts
-        law = self.planner.laws and self.planner.laws.known(self.methods.latest_kinds)
-        if law and law not in self.methods.own:
+        if self.planner.policy is not Policy.COMPUTE and (law := self.planner.laws.latest()):
             return f"A law, for positions too large to compute. {law.explain()}"
-        return self.methods.explain()
+        return self.engines.explain()
 
     def value(self, part: Position) -> int:
-        part = self.methods.as_numbers(part)
-        if (found := self.methods.at_hand(part, kind_of(part), True)) is not None:
+        part = self.engines.as_numbers(part)
+        if (found := self.engines.at_hand(part, kind_of(part), True)) is not None:
             return found
-        theorem = self.methods.unrivalled(part, False)
+        theorem = self.engines.unrivalled(part, False)
         if theorem and not theorem.applies(part, needs_value=True) and theorem.loses(part):
             return 0
-        return self.planner.engine_for(part, True).value(part)
-
-    def part_values(self, parts: Sequence[Position]) -> list[int]:
-        """The largest part of each kind goes first, as its table or its law serves the rest."""
-        if len(parts) <= _FEW_PARTS:
-            known = {part: self.value(part) for part in sorted(parts, key=size_of, reverse=True)}
-            return [known[part] for part in parts]
-        if values := self.quick_values(parts):
-            return values
-        are_heaps = common_kind(parts) is None
-        if are_heaps and (law := self._law_of_its_kind(max(parts))):
-            return law.part_values(parts)
-        by_kind: defaultdict[Kind, list[Position]] = defaultdict(list)
-        for part in map(self.methods.as_numbers, dict.fromkeys(parts)):
-            by_kind[None if are_heaps else kind_of(part)].append(part)
-        found: dict[Position, int] = {}
-        for kind, alike in by_kind.items():
-            alike.sort(key=None if are_heaps else size_of, reverse=True)
-            found.update(zip(alike, self._values_of_kind(alike, kind), strict=True))
-        return list(map(found.__getitem__, parts))
-
-    def quick_values(self, parts: Sequence[Position]) -> list[int] | None:
-        columns = columns_of(parts)
-        engine = columns and self.engine_for_many(largest_of(parts, columns), True)
-        values = engine.values_at(columns) if engine and columns else None
-        return None if values is None else values.tolist()
-
-    def engine_for_many(self, largest: Position, needs_value: bool) -> Engine | None:
-        """The engine for the largest of very many parts. A search would ask for each alone."""
-        theorem = self.methods.unrivalled(largest, False)
-        if theorem and not theorem.applies(largest, needs_value=True):
-            return None
-        for box in self.methods.applying(largest, kind_of(largest), True)[:1]:
-            if box.cost(largest, needs_value=True).seconds < allowances.WORTH_COMPILING:
-                with Refusals(), contextlib.suppress(Unsuited):
-                    box.value(largest)
-                    return box
-        return self.planner.engine_for(largest, needs_value)
-
-    def _values_of_kind(self, parts: list[Position], kind: Kind) -> list[int]:
-        values: list[int] = []
-        pulse, seconds, has_sought_law = Pulse("valuing the parts"), 0.0, False
-        for index, part in enumerate(parts):
-            value = None if self.methods.own else self.methods.at_hand(part, kind, True)
-            if value is None:
-                pulse(index / len(parts))
-                started, law = time.monotonic(), self._law_of_its_kind(part)
-                # The first part has paid for the start-up, and may have filled a table.
-                seconds += time.monotonic() - started if index else 0
-                if not (law or has_sought_law) and seconds > allowances.DEAR:
-                    has_sought_law = True
-                    law = self.planner.law_for_many(part, seconds * (len(parts) - index) / index)
-                if law:
-                    return values + law.part_values(parts[index:])
-                value = self.value(part)
-            values.append(value)
-        return values
-
-    def _law_of_its_kind(self, part: Position) -> Engine | None:
-        """The engine for the part's value, if that is a law for all parts with as many piles."""
-        if kind_of(part) == OTHER or self.methods.unrivalled(part, False):
-            return None
-        engine = self.planner.engine_for(part, True)
-        is_general = self.planner.is_a_law(engine) and not isinstance(engine, Decomposition)
-        return engine if is_general and engine.gives_values else None
+        return self.planner.answer(Value(part, True)).answer
 
     def loses(self, part: Position) -> bool:
-        part = self.methods.as_numbers(part)
-        found = self.methods.at_hand(part, kind_of(part), False)
-        return self.planner.engine_for(part, False).loses(part) if found is None else found == 0
+        part = self.engines.as_numbers(part)
+        found = self.engines.at_hand(part, kind_of(part), False)
+        return (self.planner.answer(Value(part, False)).answer if found is None else found) == 0
 
     def has_value(self, part: Position, value: int) -> bool:
-        search, part = self.methods.search, self.methods.as_numbers(part)
-        may_split = self.methods.parts is not None and self.methods.parts.comes_first(part)
-        is_searched = kind_of(part) == OTHER and not (self.methods.own or may_split)
-        compiled = self.methods.compiled
-        if value and is_searched and compiled and compiled.is_ready(part):
-            with contextlib.suppress(Unsuited):
-                return with_room(compiled, lambda: compiled.has_value(part, value))
-        if value and search and is_searched and not self.planner.is_vast(part):
-            # The search can tell this without finding the whole value.
-            with searching_from(self.ruleset, part, needs_value=False):
-                return with_room(search, lambda: search.has_value(part, value))
-        return super().has_value(part, value)
+        if not value or kind_of(part) != OTHER or self.engines.own:
+            return super().has_value(part, value)
+        part = self.engines.as_numbers(part)
+        if (found := self.engines.at_hand(part, OTHER, True)) is not None:
+            return found == value
+        return self.planner.answer(HasValue(part, value)).answer
 
     def cheap_value(self, part: Position) -> int | None:
-        return self.planner.cheap_value(self.methods.as_numbers(part))
+        """The value gets a few rounds of the methods that look cheap enough."""
+        part = self.engines.as_numbers(part)
+        engine, planner = self.planner.engine_for(part, False), self.planner
+        is_own = engine in self.engines.own
+        with Refusals():
+            if self._has_values(engine, part):
+                return engine.cheap_value(part)
+            if engine.loses(part):
+                return 0
+            cells = math.prod(pile + 1 for pile in (as_piles(part) or ())[:_FEW_PARTS])
+            if is_own and cells > _MOST_CHEAP_CELLS:
+                return None
+            # A search may have been lucky where a law is needed. Other methods have had their say.
+            was_searched = engine is self.engines.search or engine is self.engines.compiled
+            may_prove = was_searched and has_few_piles(self.ruleset, part)
+            planner = planner.under(Policy.PROVE if may_prove else Policy.COMPUTE)
+            earlier = min(self.engines.ledgers[kind_of(part)].total, allowances.EXTRA_VALUE)
+            return planner.answer(Value(part, True), allowances.EXTRA_VALUE + 3 * earlier).answer
+        return None
+
+    def _has_values(self, engine: Engine, part: Position) -> bool:
+        """Whether the engine that knows who wins has the value for about as little."""
+        if engine in self.engines.own:
+            return engine.applies(part, needs_value=True)
+        return engine.gives_values and self.planner.is_a_law(engine)
 
     def justification(self, part: Position) -> Justification:
-        part = self.methods.as_numbers(part)
+        part = self.engines.as_numbers(part)
         return self.planner.engine_for(part, False).justification(part)
 
     def justifications(self, parts: Sequence[Position]) -> Iterable[Justification]:
         """Of many parts only some are asked, as the planner has noted all that the others used."""
-        if len(parts) > _FEW_PARTS and not self.methods.own:
+        if len(parts) > _FEW_PARTS and not self.engines.own:
             parts = parts[:1]
         return super().justifications(parts)
 
     def options_worth(self, part: Position, value: int) -> Iterator[Position]:
-        piles = self.methods.as_numbers(part)
-        engine = self._engine_for_moves(piles, value)
-        if not self._finds_moves(engine):
-            return _all_built(self._tried_options(engine, part, value))
-        options = engine.options_worth(piles, value)
+        piles = self.engines.as_numbers(part)
+        options = _all_built(self._found_options(piles, value))
         return options if piles is part else (with_flags_of(part, own) for own in options)
 
+    def _found_options(self, part: Position, value: int) -> Iterator[Position]:
+        """While the options are tried one by one, another method may take over at any move."""
+        scan, given = self._scan(part, value), list[Position]()
+        while True:
+            first, rest = self.planner.answer(NextMove(part, value, scan, given)).answer
+            yield from first
+            if rest is not None or not first:
+                yield from rest or ()
+                return
+            given += first
+
     def count_options_worth(self, part: Position, value: int) -> int:
-        part = self.methods.as_numbers(part)
-        engine = self._engine_for_moves(part, value)
-        if self._finds_moves(engine):
-            return engine.count_options_worth(part, value)
-        return sum(1 for _ in self._tried_options(engine, part, value))
+        part = self.engines.as_numbers(part)
+        return self.planner.answer(MoveCount(part, value, self._scan(part, value))).answer
+
+    def _scan(self, part: Position, value: int) -> Scan:
+        def is_wanted(option: Position) -> bool:
+            if type(option) is not Sum:
+                return self.has_value(option, value)
+            if self.engines.misere:
+                return self.loses(built(option))
+            return self.whole_value(reduced(option)) == value
+
+        return Scan(self.ruleset, part, is_wanted)
 
     def table(self, shape: Shape) -> IntArray:
-        return planned_table(self.methods, self.planner.laws, shape, needs_value=True)
+        if not self.engines.own:
+            require_table_memory(shape)
+        return self.planner.answer(Table(self.ruleset, shape, True)).answer
 
     def losing(self, shape: Shape) -> IntArray:
-        return planned_table(self.methods, self.planner.laws, shape, needs_value=False)
+        return self.planner.answer(Table(self.ruleset, shape, False)).answer
 
-    def _engine_for_moves(self, part: Position, value: int) -> Engine:
-        engine = self.planner.engine_for(part, value > 0)
-        if value and not engine.gives_values:
-            # The law knows that the part loses, but not which options have this value.
-            return self.planner.under(Policy.COMPUTE).engine_for(part, True)
-        return engine
+    def part_values(self, parts: Sequence[Position]) -> list[int]:
+        return self._for_each(
+            [parts],
+            lambda engine, own: engine.part_values(own),
+            lambda engine, part: engine.value(part),
+            needs_value=True,
+        )
 
-    def _finds_moves(self, engine: Engine) -> bool:
-        return engine.finds_moves and engine is not self.methods.search
+    def part_losses(self, parts: Sequence[Position]) -> list[bool]:
+        return self._for_each(
+            [parts],
+            lambda engine, own: engine.part_losses(own),
+            lambda engine, part: engine.loses(part),
+            needs_value=False,
+        )
 
-    def _tried_options(self, engine: Engine, part: Position, value: int) -> Iterator[Position]:
-        for option in self.ruleset.compact_options(part):
-            if type(option) is Sum:
-                is_wanted = self.whole_value(reduced(option)) == value
-            elif (found := engine.at_hand(option, needs_value=value > 0)) is not None:
-                is_wanted = found == value
+    def part_justifications(
+        self, parts: Sequence[Position], has_reasons: bool
+    ) -> list[Justification]:
+        return self._for_each(
+            [parts],
+            lambda engine, own: engine.part_justifications(own, has_reasons),
+            lambda engine, part: engine.justification(part),
+            needs_value=False,
+        )
+
+    def cheap_values(self, parts: Sequence[Position], losses: Sequence[bool]) -> list[int | None]:
+        """The parts have one arity. If not all values are cheap, those of the smaller may be."""
+        are_heaps = type(parts[0]) is int
+        tops = parts if are_heaps else list(map(max, parts))
+        engine = self.planner.engine_for(parts[tops.index(max(tops))], False)
+        if self._has_values(engine, parts[0]) and engine.applies_to_all(parts, needs_value=True):
+            return list(self.part_values(parts))
+        values: list[int | None] = [0 if loses else None for loses in losses]
+        for cells in _CELLS_OF_SMALLER_BOXES:
+            side = cells ** (1 if are_heaps else 1 / len(parts[0]))
+            rows = [row for row, top in enumerate(tops) if top < side and not losses[row]]
+            with Refusals():
+                found = self._computing._cheap_values_of([parts[row] for row in rows])
+                for row, value in zip(rows, found, strict=True):
+                    values[row] = value
+                break
+        return values
+
+    def _cheap_values_of(self, parts: Sequence[Position]) -> list[int]:
+        if not parts:
+            return []
+        return self._for_alike(
+            [parts],
+            lambda engine, own: engine.part_values(own),
+            lambda engine, part: engine.value(part),
+            True,
+            allowances.EXTRA_VALUE,
+        )
+
+    def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
+        return self._for_each(
+            [parts, values],
+            lambda engine, *own: engine.counts_worth(*own),
+            lambda engine, part, value: engine.count_options_worth(part, value),
+            needs_value=any(values),
+        )
+
+    def first_options_worth(
+        self, parts: Sequence[Position], values: Sequence[int], most: int
+    ) -> list[list[Position]]:
+        found: list[list[Position]] = self._for_each(
+            [parts, values],
+            lambda engine, own, wanted: engine.first_options_worth(own, wanted, most),
+            lambda engine, part, value: list(
+                itertools.islice(engine.options_worth(part, value), most)
+            ),
+            needs_value=any(values),
+        )
+        if common_kind(parts) != OTHER:
+            return found
+        return [
+            own if self.engines.as_numbers(part) is part else [with_flags_of(part, o) for o in own]
+            for part, own in zip(parts, found, strict=True)
+        ]
+
+    def _for_each(
+        self,
+        columns: list[Sequence[Any]],
+        together: Callable[..., list[_Each]],
+        alone: Callable[..., _Each],
+        *,
+        needs_value: bool,
+    ) -> list[_Each]:
+        """The parts are the first column. Those of one arity are one job."""
+        if not columns[0]:
+            return []
+        if common_kind(columns[0]) != OTHER:
+            return self._for_alike(columns, together, alone, needs_value)
+        parts = list(map(self.engines.as_numbers, columns[0]))
+        rows_by_kind: defaultdict[Kind, list[int]] = defaultdict(list)
+        for row, part in enumerate(parts):
+            rows_by_kind[kind_of(part)].append(row)
+        found: dict[int, _Each] = {}
+        for kind, rows in rows_by_kind.items():
+            own: list[Sequence[Any]] = [[col[row] for row in rows] for col in (parts, *columns[1:])]
+            if kind == OTHER:
+                rows.sort(key=lambda row: size_of(parts[row]), reverse=True)
+                answers = [alone(self, *(column[row] for column in columns)) for row in rows]
             else:
-                is_wanted = self.has_value(option, value)
-            if is_wanted:
-                yield option
+                answers = self._for_alike(own, together, alone, needs_value)
+            found.update(zip(rows, answers, strict=True))
+        return [found[row] for row in range(len(parts))]
+
+    def _for_alike(
+        self,
+        columns: list[Sequence[Any]],
+        together: Callable[..., list[_Each]],
+        alone: Callable[..., _Each],
+        needs_value: bool,
+        last_round: float = math.inf,
+    ) -> list[_Each]:
+        if len(columns[0]) == 1 and last_round == math.inf:
+            return [alone(self, *(column[0] for column in columns))]
+        # Laws race for the whole job, so each part need not look for one again.
+        has_rivals = has_few_piles(self.ruleset, columns[0][0])
+        for_one = self._computing if has_rivals else self
+        if not has_rivals:
+            # Its law or its parts must be found outside the short turns of asking one by one.
+            self.loses(max(columns[0], key=sum))
+        job = Each(
+            columns[0],
+            needs_value,
+            lambda engine: together(engine, *columns),
+            lambda row: alone(for_one, *(column[row] for column in columns)),
+            is_of_moves=len(columns) > 1,
+        )
+        return self.planner.answer(job, last_round).answer
 
 
 def _all_built(options: Iterator[Position]) -> Iterator[Position]:

@@ -1,20 +1,23 @@
 """The conventions of play, with the planner inside."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from sprague.core.answers import Justification, Outcome
-from sprague.core.engine import Engine
+from sprague.core.engine import Engine, EngineOfSums
 from sprague.core.game import Game, play_of
 from sprague.core.normal_play import NormalPlay
 from sprague.core.play import Play, Policy, Step, misere_justification
 from sprague.core.positions import Arity, IntArray, Position, Shape, Sum
-from sprague.engines.search_budget import with_room
 from sprague.solving.found_laws import FoundLaws
-from sprague.solving.methods import Boxes, Methods
+from sprague.solving.game_engines import Boxes, GameEngines
 from sprague.solving.parts import Outline
 from sprague.solving.planned_engine import PlannedEngine
 from sprague.solving.planner import Planner
-from sprague.solving.searching import searching_from
+
+if TYPE_CHECKING:
+    from sprague.solving.misere_sums import Quotients
 
 
 class PlannedPlay(NormalPlay):
@@ -23,85 +26,99 @@ class PlannedPlay(NormalPlay):
         self.planner = planner
 
     @classmethod
-    def of(cls, methods: Methods) -> "PlannedPlay":
-        computing = Game(cls(Planner(methods, None, Policy.COMPUTE)))
-        return cls(Planner(methods, FoundLaws(computing, methods), Policy.PROVE))
+    def of(cls, engines: GameEngines) -> "PlannedPlay":
+        return cls(_planner(engines, cls, loopy=False))
 
     def under(self, policy: Policy) -> "PlannedPlay":
         return PlannedPlay(self.planner.under(policy))
 
-    def advice_on(self, position: Position) -> str | None:
+    def advice_on(self, position: Position) -> str | Outcome | None:
         return self.planner.advice(lambda guessing: PlannedPlay(guessing).outcome(position))
 
 
-class LonePlannedPlay(Play):
-    """Misère or loopy play. The planner takes a lone part, and `whole` takes sums."""
+class OutcomePlay(Play):
+    """Misère or loopy play, in which the planner takes a sum as one part. `whole` searches it."""
 
     def __init__(self, whole: Play, planner: Planner) -> None:
         super().__init__(whole.ruleset)
         self.misere, self.loopy = whole.misere, whole.loopy
         self.whole, self.planner = whole, planner
-        self._lone = PlannedEngine(planner)
+        self.engine = PlannedEngine(planner)
 
     @classmethod
-    def of(cls, whole: Play) -> "LonePlannedPlay":
+    def of(cls, whole: Play, quotients: "Quotients | None" = None) -> "OutcomePlay":
         # No box engine knows of draws.
-        kind = _WithoutBoxes if whole.loopy else Methods
-        methods = kind(whole.ruleset, (), _Outcomes(whole), misere=True)
-        computing = Game(cls(whole, Planner(methods, None, Policy.COMPUTE)))
-        return cls(whole, Planner(methods, FoundLaws(computing, methods), Policy.PROVE))
+        kind = _WithoutBoxes if whole.loopy else GameEngines
+        engines = kind(whole.ruleset, (), _Outcomes(whole), misere=True, quotients=quotients)
+        return cls(whole, _planner(engines, functools.partial(cls, whole), loopy=whole.loopy))
 
-    def under(self, policy: Policy) -> "LonePlannedPlay":
-        return LonePlannedPlay(self.whole, self.planner.under(policy))
+    def under(self, policy: Policy) -> "OutcomePlay":
+        return OutcomePlay(self.whole, self.planner.under(policy))
 
-    def advice_on(self, position: Position) -> str | None:
+    def advice_on(self, position: Position) -> str | Outcome | None:
+        quotients = self.planner.engines.quotients
+        if quotients and quotients.applies(position):
+            return quotients.extent()
         return self.planner.advice(
-            lambda guessing: LonePlannedPlay(self.whole, guessing).outcome(position)
+            lambda guessing: OutcomePlay(self.whole, guessing).outcome(position)
         )
 
     def explain(self) -> str:
-        return self._lone.explain()
+        return self.engine.explain()
 
     def outcome(self, position: Position) -> Outcome:
-        if type(position) is Sum:
-            with searching_from(self.ruleset, position, needs_value=self.loopy):
-                return with_room(self.whole, lambda: self.whole.outcome(position))
         if self.loopy and not self._law_for(position):
             return self.whole.outcome(position)
-        return Outcome.P if self._lone.loses(position) else Outcome.N
+        return Outcome.P if self.engine.loses(position) else Outcome.N
 
     def justification(self, position: Position) -> Justification:
         if law := self._law_for(position):
-            return law.justification(self.planner.methods.as_numbers(position))
+            return law.justification(self.planner.engines.as_numbers(position))
         if type(position) is Sum or self.loopy or self.whole.outcome_at_hand(position):
             return self.whole.justification(position)
         has_moves = any(True for _ in self.ruleset.options(position))
         return misere_justification(self.outcome(position), has_moves=has_moves)
 
     def winning_steps(self, position: Position) -> Iterator[Step]:
-        if self._law_for(position):
-            return ((0, option) for option in self._lone.options_worth(position, 0))
-        return self.whole.winning_steps(position) if self.loopy else super().winning_steps(position)
+        law = self._law_for(position)
+        if isinstance(law, EngineOfSums):
+            return law.winning_steps(position)
+        if self.loopy and not law:
+            return self.whole.winning_steps(position)
+        if type(position) is Sum:
+            return super().winning_steps(position)
+        options = () if self.engine.loses(position) else self.engine.options_worth(position, 0)
+        return ((0, option) for option in options)
 
     def count_winning_steps(self, position: Position) -> int:
-        if self._law_for(position):
-            return self._lone.count_options_worth(position, 0)
-        return super().count_winning_steps(position)
+        law = self._law_for(position)
+        if isinstance(law, EngineOfSums):
+            return law.count_winning_steps(position)
+        if type(position) is Sum or (self.loopy and not law):
+            return super().count_winning_steps(position)
+        return 0 if self.engine.loses(position) else self.engine.count_options_worth(position, 0)
 
     def cheap_grundy(self, position: Position) -> int | None:
-        return None if self._law_for(position) else self.whole.cheap_grundy(position)
+        if self.misere or self._law_for(position):
+            return None
+        return self.whole.cheap_grundy(position)
 
     def losing(self, shape: Shape) -> IntArray:
-        return self._lone.losing(shape)
+        return self.engine.losing(shape)
 
     def _law_for(self, position: Position) -> Engine | None:
-        if type(position) is Sum:
-            return None
-        engine = self.planner.engine_for(self.planner.methods.as_numbers(position), False)
+        engine = self.planner.engine_for(self.planner.engines.as_numbers(position), False)
         return engine if self.planner.is_a_law(engine) else None
 
 
-class _WithoutBoxes(Methods):
+def _planner(engines: GameEngines, play: Callable[[Planner], Play], *, loopy: bool) -> Planner:
+    """Its laws are sought on the same game under a planner that only computes."""
+    laws = FoundLaws(engines, loopy=loopy)
+    laws.game = Game(play(Planner(engines, laws, Policy.COMPUTE)))
+    return Planner(engines, laws, Policy.PROVE)
+
+
+class _WithoutBoxes(GameEngines):
     compiled = None
 
     def boxes_for(self, arity: Arity) -> Boxes:
@@ -137,6 +154,6 @@ class _Outcomes(Engine):
 def outline_of(game: Game, position: Position) -> Outline | None:
     """How positions like this one fall into independent parts, if the rule shows that they do."""
     play = play_of(game)
-    finder = play.planner.methods.parts if isinstance(play, PlannedPlay) else None
+    finder = play.planner.engines.parts if isinstance(play, PlannedPlay) else None
     engine = finder and finder.engine_for(position, Policy.PROVE)
     return engine.outline() if engine else None

@@ -1,32 +1,52 @@
 """Outcomes, moves and counts from a verified misère quotient. The moves are the rule's own."""
 
+import functools
 import itertools
-from collections import Counter
+import operator
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from sprague.core.answers import Basis, Justification
-from sprague.core.limits import Pulse
+from sprague.core.boxes import require_table_memory
+from sprague.core.columns import LARGEST_PILE, LEAST_FOR_MOVES, columns_of
+from sprague.core.engine import EngineOfSums
+from sprague.core.limits import Pulse, paced
 from sprague.core.play import Step
-from sprague.core.positions import IntArray, Position, parts_of
+from sprague.core.positions import IntArray, Position, Shape, parts_of
 from sprague.engines.take_and_break.wanted import WantedOptions
+from sprague.engines.take_and_break.windows import periodic_histogram
 from sprague.rules.described import Described
 from sprague.solving.quotient_finder import QuotientFinder
 
 if TYPE_CHECKING:
+    from sprague.laws.coded_moves import CodedMoves
     from sprague.laws.found_moves import FoundMoves
+    from sprague.laws.many_moves import ManyMoves
+    from sprague.proofs.quotients import Repetition
 
+_Each = TypeVar("_Each")
+
+_IDENTITY = 0
 # Up to here a rule's options are simply tried.
 _LARGEST_HEAP_LISTED = 5000
 
 
-class QuotientAnswers:
+class QuotientAnswers(EngineOfSums):
     """For positions whose parts the finder has reached."""
 
     def __init__(self, finder: QuotientFinder) -> None:
-        self._finder, self._ruleset = finder, finder.ruleset
+        super().__init__(finder.ruleset)
+        self._finder = finder
         self.quotient = finder.verified()
         self._table = self.quotient.table
+        self._wanted_beside: dict[int, WantedOptions] = {}
+
+    def explain(self) -> str:
+        return "A verified misère quotient."
+
+    def applies_to_all(self, parts: Sequence[Position], *, needs_value: bool) -> bool:
+        return self._finder.has_reached(parts)
 
     def element(self, position: Position) -> int:
         numbers = itertools.chain(*map(self._finder.parts.numbers, parts_of(position)))
@@ -55,16 +75,57 @@ class QuotientAnswers:
 
     def winning_steps(self, position: Position) -> Iterator[Step]:
         for index, (part, rest) in enumerate(self._with_rests(position)):
-            yield from ((index, option) for option in self._options(part, self._test_beside(rest)))
+            yield from ((index, option) for option in self._options(part, rest))
 
     def count_winning_steps(self, position: Position) -> int:
-        counts: dict[tuple[Position, int], int] = {}
-        total = 0
+        by_rest: defaultdict[int, Counter[Position]] = defaultdict(Counter)
         for part, rest in self._with_rests(position):
-            if (part, rest) not in counts:
-                counts[part, rest] = self._count(part, self._test_beside(rest))
-            total += counts[part, rest]
-        return total
+            by_rest[rest][part] += 1
+        return sum(
+            sum(map(operator.mul, self._counts(list(parts), rest), parts.values()))
+            for rest, parts in by_rest.items()
+        )
+
+    def first_options_worth(
+        self, parts: Sequence[Position], values: Sequence[int], most: int
+    ) -> list[list[Position]]:
+        return self._for_each(
+            parts,
+            _IDENTITY,
+            lambda many: many.first_options(most),
+            lambda part: list(itertools.islice(self._options(part, _IDENTITY), most)),
+        )
+
+    def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
+        return self._counts(parts, _IDENTITY)
+
+    def _counts(self, parts: Sequence[Position], rest: int) -> list[int]:
+        return self._for_each(
+            parts, rest, lambda many: many.counts(), lambda part: self._count(part, rest)
+        )
+
+    def _for_each(
+        self,
+        parts: Sequence[Position],
+        rest: int,
+        together: Callable[["ManyMoves"], list[_Each]],
+        alone: Callable[[Position], _Each],
+    ) -> list[_Each]:
+        """Large heaps with one residue share their automata."""
+        by_residue: defaultdict[int, list[int]] = defaultdict(list)
+        if (repetition := self._splitting_repetition) and not self._has_own_code:
+            for heap in parts:
+                if 2 * len(self.quotient.elements) < heap <= LARGEST_PILE:
+                    by_residue[heap % repetition.period].append(heap)
+        found: dict[Position, _Each] = {}
+        for heaps in by_residue.values():
+            if columns := columns_of(heaps, LEAST_FOR_MOVES):
+                from sprague.laws.many_moves import ManyMoves
+
+                finder = self._coded.finder(heaps[0], self._wanted(rest))
+                many = ManyMoves(finder, columns, [0] * len(heaps))
+                found.update(zip(heaps, together(many), strict=True))
+        return [found[part] if part in found else alone(part) for part in paced(parts)]
 
     def _with_rests(self, position: Position) -> Iterator[tuple[Position, int]]:
         """Each part, with the element of all the others. There are none if the position loses."""
@@ -79,43 +140,57 @@ class QuotientAnswers:
         row, loses = self._table.row(rest), self._table.loses
         return lambda element: bool(loses[row[element]])
 
-    def _options(self, part: Position, wins: Callable[[int], bool]) -> Iterator[Position]:
+    def _options(self, part: Position, rest: int) -> Iterator[Position]:
         if self._has_own_code:
-            return self._wanted(wins).listed(part)
+            return self._wanted(rest).listed(part)
         if self._is_too_large_to_list(part):
-            return self._solved(part, wins).options()
-        return self._tried(part, wins)
+            return self._solved(part, rest).options()
+        return self._tried(part, self._test_beside(rest))
 
-    def _count(self, part: Position, wins: Callable[[int], bool]) -> int:
+    def _count(self, part: Position, rest: int) -> int:
         if self._has_own_code:
-            return self._wanted(wins).total(part)
+            return self._wanted(rest).total(part)
         if self._is_too_large_to_list(part):
-            return self._solved(part, wins).total()
-        return sum(1 for _ in self._tried(part, wins))
+            return self._solved(part, rest).total()
+        return sum(1 for _ in self._tried(part, self._test_beside(rest)))
 
     @property
     def _has_own_code(self) -> bool:
-        is_code = isinstance(self._ruleset, Described) and self._ruleset.own_code is not None
+        is_code = isinstance(self.ruleset, Described) and self.ruleset.own_code is not None
         return is_code and self._finder.code is not None
 
-    def _is_too_large_to_list(self, part: Position) -> bool:
+    @functools.cached_property
+    def _splitting_repetition(self) -> "Repetition | None":
         repetition = self.quotient.repetition
         splits = repetition is not None and any(own.heaps > 1 for own in repetition.code.splits)
-        return splits and part > _LARGEST_HEAP_LISTED + len(self.quotient.elements)
+        return repetition if splits else None
+
+    def _is_too_large_to_list(self, part: Position) -> bool:
+        is_periodic = self._splitting_repetition is not None
+        return is_periodic and part > _LARGEST_HEAP_LISTED + len(self.quotient.elements)
 
     def _tried(self, part: Position, wins: Callable[[int], bool]) -> Iterator[Position]:
         pulse = Pulse("looking for a move")
-        for option in self._ruleset.options(part):
+        for option in self.ruleset.options(part):
             pulse()
             if wins(self.element(option)):
                 yield option
 
-    def _solved(self, heap: int, wins: Callable[[int], bool]) -> "FoundMoves":
-        from sprague.laws.coded_moves import moves_as_wanted
+    def _solved(self, heap: int, rest: int) -> "FoundMoves":
+        return self._coded.finder(heap, self._wanted(rest)).at((heap,), 0)
 
-        return moves_as_wanted(self._ruleset, heap, self._wanted(wins))
+    @functools.cached_property
+    def _coded(self) -> "CodedMoves":
+        from sprague.laws.coded_moves import CodedMoves
 
-    def _wanted(self, wins: Callable[[int], bool]) -> WantedOptions:
+        return CodedMoves(self.ruleset)
+
+    def _wanted(self, rest: int) -> WantedOptions:
+        if rest not in self._wanted_beside:
+            self._wanted_beside[rest] = self._passing(self._test_beside(rest))
+        return self._wanted_beside[rest]
+
+    def _passing(self, wins: Callable[[int], bool]) -> WantedOptions:
         assert self._finder.code is not None
         element, repetition = self.quotient.element, self.quotient.repetition
 
@@ -128,10 +203,12 @@ class QuotientAnswers:
         cycle = repetition and (repetition.preperiod, repetition.period)
         return WantedOptions(self._finder.code, cycle, is_wanted, select)
 
-    def losing_heaps(self, count: int) -> IntArray:
-        """Those below `count`, one a row, for a code."""
+    def losing(self, shape: Shape) -> IntArray:
+        """It is asked this only for the heaps of a code."""
         import numpy as np
 
+        require_table_memory(shape)
+        (count,) = shape
         elements, repetition = self.quotient.elements, self.quotient.repetition
         loses = np.array(self._table.loses, bool)[list(elements)]
         if repetition and count > len(loses):
@@ -145,8 +222,4 @@ class QuotientAnswers:
         if self.quotient.repetition is None:
             return Counter(map(self.quotient.element, heaps))
         _, preperiod, period = self.quotient.repetition
-        early = range(heaps.start, min(heaps.stop, preperiod), heaps.step)
-        counts, late = Counter(map(self.quotient.element, early)), heaps[len(early) :]
-        for heap in late[:period]:
-            counts[self.quotient.element(heap)] += (late[-1] - heap) // (late.step * period) + 1
-        return counts
+        return periodic_histogram(heaps, preperiod, period, self.quotient.element)

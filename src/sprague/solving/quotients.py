@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sprague.core.answers import Basis, Outcome
+from sprague.core.budgets import Account, budgeted
 from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game, require_game, ruleset_of
-from sprague.core.limits import limits, without_deadline
+from sprague.core.limits import without_deadline
 from sprague.core.positions import Position, parts_of, short_text, whole_number
 from sprague.core.questions import question
-from sprague.core.turns import Clock, turn
 from sprague.engines.misere.presentation import Presentation, presentation_of
 from sprague.solving.quotient_answers import QuotientAnswers
 from sprague.solving.quotient_finder import QuotientFinder, code_of
@@ -142,7 +142,7 @@ def misere_quotient(
     that of all parts that play from there can reach, which may be of any kind. Otherwise a period
     must be proved, which needs a finite take-and-break code or a rule that reads as one.
 
-    Many quotients are infinite. After 25 seconds, or at the `limits`, a `LimitError` says how far
+    Many quotients are infinite. After 16 s of work, or at the `limits`, a `LimitError` says how far
     the partial quotient got. Source: Plambeck and Siegel, "Misère quotients for impartial games".
 
     >>> import sprague as sg
@@ -173,7 +173,7 @@ def seek_quotient(
     finder = QuotientFinder(ruleset, code_of(ruleset) if position is None else None)
     obstacle = None
     try:
-        with Clock() as clock, turn(clock.seconds_left, "the search"), limits():
+        with Account() as account, budgeted(account.left, "the search"):
             if position is not None:
                 finder.reach_parts(parts_of(position))
             elif to_heap is not None:

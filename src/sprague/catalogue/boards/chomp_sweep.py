@@ -20,6 +20,7 @@ from sprague._native import chomp_values
 from sprague.catalogue.boards.chomp_numbering import Numbering, fits_inside
 from sprague.catalogue.boards.chomp_rules import bitten, transposed
 from sprague.catalogue.boards.chomp_sieve import Sieve
+from sprague.core import allowances
 from sprague.core.answers import Basis, Justification
 from sprague.core.digits import rounded
 from sprague.core.engine import Engine
@@ -30,7 +31,6 @@ from sprague.core.ruleset import Ruleset
 from sprague.engines.tabulator import new_cells, seconds_for
 
 _MOST_SQUARES = 2**16 - 2
-_CHEAP_SECONDS = 20
 
 
 def _is_hook(rows: Piles) -> bool:
@@ -117,7 +117,7 @@ class Chomp(Engine):
         with contextlib.suppress(LimitError):
             sweep = self._sweep_for(part)
             if sweep is self._sweep or (
-                sweep.seconds < _CHEAP_SECONDS and fits_memory(2 * sweep.count)
+                sweep.seconds < allowances.OWN_EXTRA_VALUE and fits_memory(2 * sweep.count)
             ):
                 return self.value(part)
         return None

@@ -9,7 +9,7 @@ from sprague.files.typed_positions import parse_numbers
 from sprague.rules.code_notation import parse_code
 from sprague.rules.codes import TAKE, Code
 from sprague.solving.conventions import searched
-from sprague.solving.methods import Methods
+from sprague.solving.game_engines import GameEngines
 from sprague.solving.plays import PlannedPlay
 
 _LARGEST_EXCLUDED = 10**5
@@ -19,7 +19,7 @@ def code_game(name: str, code: Code | str, misere: bool) -> Game:
     ruleset = CodeRule(name, parse_code(code) if isinstance(code, str) else code)
     if misere and not ruleset.code.is_subtraction:
         return searched(ruleset, misere=True)
-    normal = PlannedPlay.of(Methods(ruleset, [_engine_for(ruleset)], None))
+    normal = PlannedPlay.of(GameEngines(ruleset, [_engine_for(ruleset)], None))
     if not misere:
         return Game(normal)
     from sprague.catalogue.heaps.ferguson import MisereSubtraction

@@ -79,9 +79,9 @@ def wythoff(misere: bool) -> Game:
 
 
 def _one_or_all(ruleset: NumberGame, misere: bool) -> Game:
-    from sprague.catalogue.piles.number_methods import NumberMethods
+    from sprague.catalogue.piles.number_engines import NumberEngines
     from sprague.solving.plays import PlannedPlay
 
     if misere:
         return searched(ruleset, misere=True)
-    return Game(PlannedPlay.of(NumberMethods(ruleset)))
+    return Game(PlannedPlay.of(NumberEngines(ruleset)))

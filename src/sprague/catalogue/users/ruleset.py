@@ -3,15 +3,19 @@
 from sprague.core.answers import Wording
 from sprague.core.digits import decimal
 from sprague.core.huge_sets import HugeSet
-from sprague.core.positions import Position
+from sprague.core.notation import typed_text
+from sprague.core.positions import Position, Sum
 from sprague.rules.python.ruleset import PythonRule
+
+# Testing for an abstract class is slow, and a file may have very many positions.
+_PLAIN = (int, tuple, Sum)
 
 
 class UserRule(PythonRule):
     """An option may be a set that is described and not built."""
 
     def wording(self, part: Position, option: Position) -> Wording:
-        if not isinstance(option, HugeSet):
+        if type(option) in _PLAIN or not isinstance(option, HugeSet):
             return super().wording(part, option)
         from sprague.catalogue.coins.heads import Rectangles, changed_block, changed_runs
         from sprague.catalogue.coins.white_cells import WhiteCells
@@ -26,7 +30,9 @@ class UserRule(PythonRule):
         return Wording(f"flip {' and '.join(map(_places, changed_runs(before, option)))}")
 
     def part_text(self, part: Position) -> str:
-        return repr(part).strip("<>") if isinstance(part, HugeSet) else super().part_text(part)
+        if type(part) in _PLAIN or not isinstance(part, HugeSet):
+            return typed_text(part)
+        return repr(part).strip("<>")
 
     def full_text(self, part: Position) -> str:
         return super().full_text(frozenset(part.listing()) if isinstance(part, HugeSet) else part)

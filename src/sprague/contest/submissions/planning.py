@@ -16,6 +16,8 @@ from sprague.contest.submissions.theorem_routines import (
     ruler_routine,
 )
 from sprague.contest.uniformity import SMALL_VALUES, is_uniform_in
+from sprague.core import allowances
+from sprague.core.budgets import lifted
 from sprague.core.errors import InputError, Limit, LimitError
 from sprague.core.game import Game, ruleset_of
 from sprague.core.notation import listed
@@ -23,8 +25,6 @@ from sprague.core.positions import Arity
 from sprague.laws.law import Law
 from sprague.solving.parts import Outline
 
-_SECONDS_FOR_A_LAW, _SECONDS_BESIDE_A_TABLE = 30, 4
-_SECONDS_FOR_A_WHOLE_LAW = 40
 _MOST_PILES_BY_CASES, _MOST_VALUES_BY_CASES = 5, 12
 # A rule's structure is read at these values of a parameter, as far as its range has them.
 _PROBED_VALUES = (97, 1000, 10**12, *SMALL_VALUES)
@@ -101,7 +101,10 @@ class Planner:
         game, like = problem.game, typical_position(problem, problem.game)
         for example in [None, like] if problem.kind.name == "piles" else [like]:
             law = law_of_positions(
-                game, example, _SECONDS_FOR_A_WHOLE_LAW, needs_values=self._needs_values
+                game,
+                example,
+                lifted(allowances.EXPORTED_WHOLE_LAW),
+                needs_values=self._needs_values,
             )
             if routine := self._usable(law, ()):
                 return [Case(routine, "whole")]
@@ -140,7 +143,7 @@ class Planner:
                     raise
                 table, obstacle = None, str(error)
         is_needed = (table is None or table.is_slow) and self._is_needed(problem, arity)
-        seconds = _SECONDS_FOR_A_LAW if is_needed else _SECONDS_BESIDE_A_TABLE
+        seconds = lifted(allowances.EXPORTED_LAW) if is_needed else allowances.LAW_BESIDE_A_TABLE
         law = law_of_piles(game, arity, ranges, seconds, needs_values=needs_values)
         if table and not (law and (law.proof or (self._guess and table.is_slow))):
             return table

@@ -14,20 +14,20 @@ from sprague.contest.submissions.inputs import length_source, reading_steps
 from sprague.contest.submissions.planning import Planner
 from sprague.contest.submissions.python_program import python_program
 from sprague.contest.submissions.solvers import Case
-from sprague.core.answers import Basis
+from sprague.core import allowances
+from sprague.core.answers import Basis, weakest
+from sprague.core.budgets import budgeted, lifted
 from sprague.core.digits import brief
 from sprague.core.errors import InputError, LimitError
-from sprague.core.evidence import weakest
 from sprague.core.game import Game, ruleset_of
 from sprague.core.notation import listed
-from sprague.core.turns import turn
 from sprague.formulas.evaluator import EVALUATION_FAILURES
 from sprague.formulas.exports.cpp_types import LARGEST_PILE
 
 PROGRAMS = {"cpp": cpp_program, "python": python_program}
 _COMMENT_WIDTH, _LONGEST_STANDING = 97, 600
 # The trial's positions are small, so that the plain search can answer them.
-_TRIAL_TESTS, _TRIAL_SPAN, _TRIAL_COUNTS, _TRIAL_SECONDS = 24, 9, 5, 20
+_TRIAL_TESTS, _TRIAL_SPAN, _TRIAL_COUNTS = 24, 9, 5
 
 
 class Submission(NamedTuple):
@@ -132,7 +132,7 @@ def _trial(problem: Problem, layout: Layout, cases: list[Case]) -> tuple[str | N
     exec(compile(python_program(problem, layout, cases, []), "<submission>", "exec"), program)
     oracle, is_complete = Oracle(_shrunk(problem, cases)), True
     has_conditions = any(case.use == "whole" for case in cases)
-    with turn(_TRIAL_SECONDS, "the trial of the program"):
+    with budgeted(lifted(allowances.PROGRAM_TRIAL), "the trial of the program"):
         for test in Generator(oracle, 0).tests([Size(1, "least"), *[Size(1)] * _TRIAL_TESTS]):
             text = layout.text(oracle.problem, test)
             try:

@@ -10,7 +10,9 @@ from sprague.contest.submissions.cpp_table import cpp_table
 from sprague.contest.submissions.inputs import variable_for
 from sprague.contest.submissions.python_table import python_table
 from sprague.contest.submissions.solvers import Routine, TablePlan
+from sprague.core import allowances
 from sprague.core.answers import Basis
+from sprague.core.budgets import budgeted
 from sprague.core.digits import brief, rounded
 from sprague.core.errors import LimitError
 from sprague.core.game import Game, ruleset_of
@@ -18,7 +20,6 @@ from sprague.core.limits import Pulse
 from sprague.core.notation import pile_names
 from sprague.core.positions import Arity, as_piles, parts_of
 from sprague.core.refusals import Refusals
-from sprague.core.turns import turn
 from sprague.formulas.expressions import Unreadable
 from sprague.rules.code_writer import RULE_FAILURES, options_function
 from sprague.rules.described import Described
@@ -83,7 +84,7 @@ def _moves_visited(description: Description, bounds: tuple[range, ...], count: i
     """An estimate, from the position in the middle of the table."""
     middle = [(own[0] + own[-1] + 1) // 2 for own in bounds]
     found = 1
-    with Refusals(), turn(1, "counting moves"), contextlib.suppress(*RULE_FAILURES):
+    with Refusals(), budgeted(allowances.PROBE), contextlib.suppress(*RULE_FAILURES):
         options = options_function(description)(*middle)
         found += sum(1 for _ in itertools.islice(options, _MOST_MOVES_FOLLOWED))
     return found * math.prod(own[-1] + 1 for own in bounds[:count])

@@ -4,7 +4,6 @@ import contextlib
 import enum
 import itertools
 import random
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
@@ -17,7 +16,7 @@ from sprague.formulas.expressions import Unreadable
 from sprague.rules.compiled.layout import Unfit
 from sprague.rules.compiled.program import Program
 
-_SAMPLES, _SECONDS_OF_SAMPLES = 64, 0.005
+_SAMPLES, _MOST_OPTIONS_IN_ALL = 64, 1000
 _LEAST_SAMPLES = 4
 _MOST_OPTIONS_COMPARED = 5000
 _GROWTH_BETWEEN_CHECKS = 4
@@ -65,6 +64,10 @@ class Kernel:
     @property
     def size(self) -> int:
         return len(self._search)
+
+    @property
+    def steps(self) -> int:
+        return self._search.steps
 
     def takes(self, part: Position) -> bool:
         try:
@@ -133,12 +136,13 @@ class Kernel:
             part = self.layout.position(choose(parts)) if parts else root
 
     def _compare(self, parts: Iterator[Position]) -> None:
-        end = time.monotonic() + _SECONDS_OF_SAMPLES
+        compared = 0
         for count, part in enumerate(itertools.islice(parts, _SAMPLES), 1):
             options = self._search.options(self.layout.numbers(part))
             if isinstance(options, list) and len(options) <= _MOST_OPTIONS_COMPARED:
                 self._require_same(part, options)
-            if count >= _LEAST_SAMPLES and time.monotonic() > end:
+            compared += len(options) if isinstance(options, list) else _MOST_OPTIONS_IN_ALL
+            if count >= _LEAST_SAMPLES and compared > _MOST_OPTIONS_IN_ALL:
                 return
 
     def _require_same(self, part: Position, options: list[list[list[int]]]) -> None:

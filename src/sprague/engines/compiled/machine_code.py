@@ -5,10 +5,7 @@ is kept on disk.
 """
 
 import functools
-import sys
 from typing import Any, NamedTuple
-
-_IMPORT_SECONDS, _COMPILE_SECONDS = 0.2, 0.02
 
 
 class MachineCode(NamedTuple):
@@ -16,10 +13,6 @@ class MachineCode(NamedTuple):
 
     address: int
     owner: object
-
-
-def seconds_to_start() -> float:
-    return _COMPILE_SECONDS + (0 if "llvmlite.binding" in sys.modules else _IMPORT_SECONDS)
 
 
 @functools.lru_cache(maxsize=32)

@@ -11,18 +11,18 @@ search decides. Under misère play a position without moves gets the value 1, as
 """
 
 import contextlib
+import functools
 import math
-import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from sprague.core import allowances
 from sprague.core.boxes import require_table_memory
-from sprague.core.engine import Cost, Engine, Unsuited
+from sprague.core.engine import Engine, Unsuited
 from sprague.core.errors import Limit, LimitError
 from sprague.core.limits import Pulse, current_limits, over_budget
 from sprague.core.positions import IntArray, Position, Shape, short_text
-from sprague.engines.compiled.machine_code import seconds_to_start
-from sprague.engines.search_budget import require_patience
+from sprague.core.work import note
 from sprague.rules.python.ruleset import PythonRule
 
 if TYPE_CHECKING:
@@ -36,8 +36,6 @@ _ANY_VALUE = 2**15
 # After so many failures, or programs, positions of one type are left to the plain search.
 _MOST_FAILURES, _MOST_PROGRAMS = 2, 12
 _MOST_MEMBERS = 512
-# A search that has settled no position by then is still in its first play.
-_SECONDS_FOR_A_FIRST_PLAY = 0.3
 _ROWS_AT_ONCE = 1 << 16
 _COMPLAINTS = {
     "RAISES": "the rule raises, or does what machine words cannot follow",
@@ -82,10 +80,6 @@ class CompiledSearch(Engine):
             return False
         failed_at = self._compilations[type(part)].failed_at
         return len(failed_at) < _MOST_FAILURES and not any(own is part for own in failed_at)
-
-    def cost(self, part: Position, *, needs_value: bool) -> Cost:
-        """Only the start is counted, as nobody knows how many positions play reaches."""
-        return Cost(0 if self.is_ready(part) else seconds_to_start(), 0)
 
     def is_ready(self, part: Position) -> bool:
         kernel = self._kernel_at_hand(part)
@@ -169,14 +163,10 @@ class CompiledSearch(Engine):
                 cells = np.arange(start, min(start + _ROWS_AT_ONCE, len(known)))
                 piles = np.unravel_index(cells, shape)
                 rows = np.column_stack(np.broadcast_arrays(*heading, *piles)).astype(np.int64)
-                share = start / len(known)
-                kernel.settle_rows(
-                    rows.data,
-                    most,
-                    known[start : start + len(rows)].data,
-                    max(self._memory - 2 * known.nbytes, 0),
-                    lambda _, share=share: pulse(share),  # type: ignore[misc]
-                )
+                memory = max(self._memory - 2 * known.nbytes, 0)
+                with _counting(kernel, functools.partial(pulse, start / len(known))) as report:
+                    found = known[start : start + len(rows)].data
+                    kernel.settle_rows(rows.data, most, found, memory, report)
 
         self._with_kernel(corner, corner, fill)
         return known.reshape(shape)
@@ -197,13 +187,9 @@ class CompiledSearch(Engine):
 
     def _settled(self, piece: Position, most: int, asked: Position) -> int:
         def settle(kernel: "Kernel") -> int:
-            before, due = kernel.size, time.monotonic() + _SECONDS_FOR_A_FIRST_PLAY
-
-            def report(_: float) -> None:
-                is_stuck = kernel.size == before and time.monotonic() > due
-                require_patience(kernel.size, is_stuck=is_stuck)
-
-            return kernel.settle(piece, min(most, _ANY_VALUE), self._memory, report)
+            pulse = Pulse("the search")
+            with _counting(kernel, lambda: pulse(detail=f"{kernel.size:,} positions")) as report:
+                return kernel.settle(piece, min(most, _ANY_VALUE), self._memory, report)
 
         return self._with_kernel(piece, asked, settle)
 
@@ -254,6 +240,7 @@ class CompiledSearch(Engine):
             raise Unreadable("the position does not fit machine words")
         kernel.check_plays_from(piece)
         compilation.kernel, self._has_kernels = kernel, True
+        note(allowances.COMPILATION)
         return kernel
 
     @contextlib.contextmanager
@@ -272,6 +259,24 @@ class CompiledSearch(Engine):
         self._compilations[type(asked)].failed_at.append(asked)
         self.complaint = f"No compiled search: {reason}."
         return Unsuited(reason)
+
+
+@contextlib.contextmanager
+def _counting(kernel: "Kernel", pulse: Callable[[], None]) -> Iterator[Callable[[float], None]]:
+    """A report for the kernel, which counts the steps that it has taken."""
+    counted = kernel.steps
+
+    def count() -> None:
+        nonlocal counted
+        note((kernel.steps - counted) * allowances.COMPILED_STEP)
+        counted = kernel.steps
+
+    def report(_: float) -> None:
+        count()
+        pulse()
+
+    yield report
+    count()
 
 
 def _afresh(ruleset: PythonRule, misere: bool) -> CompiledSearch:

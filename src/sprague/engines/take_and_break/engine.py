@@ -1,13 +1,16 @@
 """One heap under a take-and-break code: computed values, and a proved period beyond them."""
 
 import contextlib
+import functools
 import math
+import operator
 import sys
 import threading
-import time
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from sprague.core import allowances
 from sprague.core.answers import Basis, Justification
 from sprague.core.boxes import require_table_memory
 from sprague.core.columns import Columns
@@ -20,12 +23,13 @@ from sprague.core.limits import (
     require_time,
     thread_count,
 )
-from sprague.core.positions import IntArray, Position, Shape, Sum
+from sprague.core.positions import IntArray, Position, Shape
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import Budget, spend
 from sprague.engines.tabulator import seconds_for
 from sprague.engines.take_and_break.values import BYTES_PER_HEAP, HeapValues
 from sprague.engines.take_and_break.wanted import WantedOptions
-from sprague.engines.take_and_break.windows import Cycle, find_cycle
+from sprague.engines.take_and_break.windows import Cycle, find_cycle, periodic_histogram
 from sprague.rules.codes import Code
 
 if TYPE_CHECKING:
@@ -44,6 +48,7 @@ class Heaps(Engine):
         self.cycle: Cycle | None = None
         self._store = HeapValues(code)
         self._searched = 0
+        self._periodic: dict[int, WantedOptions] = {}
 
     def explain(self) -> str:
         method = "the sparse space method" if self.code.breaks else "a knapsack over the parts"
@@ -63,22 +68,31 @@ class Heaps(Engine):
             self._store.checkpoint = None
             checkpoint.save(self._store.values)
 
-    def compute(self, count: int, *, seconds: float = math.inf) -> memoryview:
-        """The values below `count`, or fewer if a period is proved or the time is up."""
-        store, started, spent = self._store, time.monotonic(), 0.0
+    def compute(self, count: int) -> memoryview:
+        """The values below `count`, or fewer if a period is proved."""
+        meter = Budget(math.inf)
+        for known in self._doubling(count):
+            if meter.used > allowances.BEFORE_EXTRAPOLATING and self._store.checkpoint is None:
+                left = meter.used * min(count / known - 1, 1e30)
+                require_time(left, f"{rounded(count)} heaps without a period")
+        return self._store.values[:count]
+
+    def seek_period(self, count: int) -> None:
+        """Compute up to so many heaps. However many they are, a period may come at any moment."""
+        for _ in self._doubling(count):
+            spend()
+
+    def _doubling(self, count: int) -> Iterator[int]:
+        """Before each doubling of the known heaps, it yields their number."""
+        store = self._store
         while self.cycle is None:
             known = len(store.values)
             if known > self._searched:
                 self.cycle, self._searched = find_cycle(self.code, store.values), known
-            if self.cycle or known >= count or spent > seconds:
-                break
-            if spent > 1 and seconds == math.inf and store.checkpoint is None:
-                require_time(
-                    spent * min(count / known, 1e30), f"{rounded(count)} heaps without a period"
-                )
+            if self.cycle or known >= count:
+                return
+            yield known
             store.extend(min(count, max(2 * known, _FIRST_HEAPS)), count)
-            spent = time.monotonic() - started
-        return store.values[:count]
 
     def proves_cycle_below(self, limit: int) -> bool:
         """Earlier questions may have computed more heaps than this."""
@@ -128,6 +142,14 @@ class Heaps(Engine):
             heaps = np.minimum(heaps, start + (heaps - start) % period)
         return np.asarray(self._store.values)[heaps].astype(np.int64)
 
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_periodic": {}}
+
+    def histogram(self, heaps: range) -> Counter[int]:
+        """How many heaps of a rising range have each value, once a period is proved."""
+        assert self.cycle is not None
+        return periodic_histogram(heaps, self.cycle.preperiod, self.cycle.period, self.value)
+
     def justification(self, part: int) -> Justification:
         """Past its window the period is named, however many heaps other questions computed."""
         self._reach(part)
@@ -141,6 +163,13 @@ class Heaps(Engine):
         )
 
     def _worth(self, value: int) -> WantedOptions:
+        if self.cycle is None:
+            return self._wanted(value)
+        if value not in self._periodic:
+            self._periodic[value] = self._wanted(value)
+        return self._periodic[value]
+
+    def _wanted(self, value: int) -> WantedOptions:
         values, cycle = self._store.values, self.cycle
 
         def select(total: int, smaller: range) -> list[int]:
@@ -152,7 +181,7 @@ class Heaps(Engine):
             ]
 
         def is_wanted(parts: tuple[int, ...]) -> bool:
-            return self.whole_value(Sum(*parts)) == value
+            return functools.reduce(operator.xor, map(self.value, parts), 0) == value
 
         return WantedOptions(
             self.code, cycle and (cycle.preperiod, cycle.period), is_wanted, select

@@ -1,6 +1,5 @@
 """The options of a heap that pass a test, found without listing all where a period is known."""
 
-import heapq
 import itertools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -12,14 +11,28 @@ from sprague.core.positions import Position
 from sprague.rules.codes import IN_TWO, Code, Split, as_option, is_first
 
 
-class WantedOptions(NamedTuple):
-    """`cycle` is a preperiod and a period of the heaps, as far as the test can tell them apart."""
+class SmallerParts(NamedTuple):
+    """Each of the `repeating` ones stands for all that lie whole periods above it."""
 
-    code: Code
-    cycle: tuple[int, int] | None
-    is_wanted: Callable[[tuple[int, ...]], bool]
-    # Of some smaller parts, those that pass together with the rest of a total.
-    select: Callable[[int, range], list[int]]
+    early: list[int]
+    repeating: list[int]
+
+
+class WantedOptions:
+    """`cycle` is a preperiod and a period of the heaps, as far as the test can tell them apart.
+
+    Of some smaller parts, `select` gives those that pass together with the rest of a total.
+    """
+
+    def __init__(
+        self,
+        code: Code,
+        cycle: tuple[int, int] | None,
+        is_wanted: Callable[[tuple[int, ...]], bool],
+        select: Callable[[int, range], list[int]],
+    ) -> None:
+        self.code, self.cycle, self.is_wanted, self._select = code, cycle, is_wanted, select
+        self._by_residue: dict[int, SmallerParts] = {}
 
     def listed(self, heap: int) -> Iterator[Position]:
         """In the order of the code's own rule."""
@@ -35,27 +48,39 @@ class WantedOptions(NamedTuple):
         for removed, digit in self.code.removals(heap):
             for split in digit:
                 if split in IN_TWO:
-                    smaller = self.smaller_parts(heap - removed, split)
-                    count += sum((own[-1] - own.start) // own.step + 1 for own in smaller)
+                    early, repeating = self.smaller_parts(heap - removed, split)
+                    last = _last_smaller(heap - removed, split)
+                    count += len(early) + sum((last - x) // self._period + 1 for x in repeating)
                 else:
                     count += len(list(self._partitions(heap - removed, split)))
         return count
 
-    def smaller_parts(self, total: int, split: Split) -> list[range]:
+    @property
+    def _period(self) -> int:
+        return self.cycle[1] if self.cycle else 1
+
+    def smaller_parts(self, total: int, split: Split) -> SmallerParts:
         """Those of the splits in two that pass."""
-        stop = (total - (split.modifier == "!")) // 2 + 1
+        stop = _last_smaller(total, split) + 1
         if self.cycle is None:
-            return [range(x, x + 1) for x in self.select(total, range(1, stop))]
+            return SmallerParts(self._select(total, range(1, stop)), [])
         # Past the preperiod both parts are periodic.
         start, period = max(self.cycle[0], 1), self.cycle[1]
-        return [
-            range(x, x + 1) if x < start else range(x, stop, period)
-            for x in self.select(total, range(1, min(stop, start + period)))
-        ]
+        is_large = stop >= start + period
+        if is_large and total % period in self._by_residue:
+            return self._by_residue[total % period]
+        found = self._select(total, range(1, min(stop, start + period)))
+        parts = SmallerParts([x for x in found if x < start], [x for x in found if x >= start])
+        if is_large:
+            self._by_residue[total % period] = parts
+        return parts
 
     def _partitions(self, total: int, split: Split) -> Iterator[tuple[int, ...]]:
         if split in IN_TWO:
-            yield from ((x, total - x) for x in heapq.merge(*self.smaller_parts(total, split)))
+            (early, repeating), last = self.smaller_parts(total, split), _last_smaller(total, split)
+            shifts = range(0, last + 1 if repeating else 0, self._period)
+            later = (x + shift for shift in shifts for x in repeating if x + shift <= last)
+            yield from ((x, total - x) for x in itertools.chain(early, later))
             return
         found, pulse = split.partitions(total), Pulse("looking for a move")
         edge = 2 * sum(self.cycle) + 1 if self.cycle else 0
@@ -74,3 +99,7 @@ class WantedOptions(NamedTuple):
             raise LimitError(
                 f"the splits of {brief(total)} into {split.heaps} heaps are too many to list"
             )
+
+
+def _last_smaller(total: int, split: Split) -> int:
+    return (total - (split.modifier == "!")) // 2

@@ -5,6 +5,8 @@ for n0 <= n < k * n0 + (k - 1) * p + t, then it holds for all n >= n0. docs/heap
 argument. For k = 2 this is the theorem of Guy and Smith (1956).
 """
 
+from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from sprague._native import proved_period
@@ -40,3 +42,14 @@ def find_cycle(code: Code, values: memoryview) -> Cycle | None:
     theorems = {1: "the window for subtraction games", 2: "the Guy-Smith theorem"}
     theorem = theorems.get(parts, f"the window for splits into {parts} heaps")
     return Cycle(preperiod, period, theorem, parts * (max(preperiod, 1) + period) + largest)
+
+
+def periodic_histogram(
+    heaps: range, preperiod: int, period: int, label: Callable[[int], int]
+) -> Counter[int]:
+    """How many heaps of a rising range have each label, where the labels repeat."""
+    early = range(heaps.start, min(heaps.stop, preperiod), heaps.step)
+    counts, late = Counter(map(label, early)), heaps[len(early) :]
+    for heap in late[:period]:
+        counts[label(heap)] += (late[-1] - heap) // (late.step * period) + 1
+    return counts

@@ -3,15 +3,16 @@
 import contextlib
 import itertools
 import math
-import time
 from collections.abc import Iterator
 from typing import Any
 
+from sprague.core import allowances
 from sprague.core.answers import Outcome
+from sprague.core.budgets import budgeted
 from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game, ruleset_of
-from sprague.core.limits import limits
 from sprague.core.positions import Piles, Position, Shape, parts_of
+from sprague.core.work import Budget
 from sprague.explorer.answers.game import start_of
 from sprague.explorer.answers.play import solution_record
 from sprague.explorer.answers.session import Request
@@ -22,7 +23,6 @@ from sprague.show.tables import outcome_table
 MOST_CELLS = 2**24
 _MOST_WINNING_MOVES, _MOST_WORDED = 200, 5
 _MOST_SMALL, _MOST_REACHED, _OPTIONS_FOLLOWED = 120, 1500, 40
-_SECONDS_OF_REACHING, _SECONDS_OF_VALUES = 1, 3
 
 
 def window_of(request: Request) -> tuple[Shape, Piles]:
@@ -84,7 +84,7 @@ def small_positions(request: Request) -> dict[str, Any]:
         boards = (ruleset.cell(sides) for sides in itertools.product(range(1, 5), range(1, 6)))
         reached = list(dict.fromkeys([*(own for own in boards if own is not None), *reached]))
     listed = []
-    with contextlib.suppress(LimitError), limits(seconds=_SECONDS_OF_VALUES):
+    with contextlib.suppress(LimitError), budgeted(allowances.PICTURE):
         for part in reached[:_MOST_SMALL]:
             outcome = game.outcome(part)
             value = None if game.misere or game.loopy else game.grundy(part)
@@ -105,10 +105,10 @@ def small_positions(request: Request) -> dict[str, Any]:
 
 def _reached(game: Game, start: Position) -> list[Position]:
     """Depth first, so that the ends of play are met, and then those with few moves first."""
-    ruleset, deadline = ruleset_of(game), time.monotonic() + _SECONDS_OF_REACHING
+    ruleset, budget = ruleset_of(game), Budget(allowances.PREVIEW)
     moves: dict[Position, int] = {}
     waiting = list(parts_of(start))
-    while waiting and len(moves) < _MOST_REACHED and time.monotonic() < deadline:
+    while waiting and len(moves) < _MOST_REACHED and not budget.is_spent():
         if (part := waiting.pop()) not in moves:
             options = list(itertools.islice(ruleset.options(part), _OPTIONS_FOLLOWED))
             moves[part] = len(options)

@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sprague.core.budgets import budgeted
 from sprague.core.digits import brief
 from sprague.core.errors import InputError, LimitError, RuleError
 from sprague.core.game import Game, ruleset_of
-from sprague.core.limits import MOST_OPTIONS_AT_ONCE, Pulse, limits
+from sprague.core.limits import MOST_OPTIONS_AT_ONCE, Pulse
 from sprague.core.nim_sums import mex
 from sprague.core.positions import Position, parts_of
 from sprague.formulas.claims import Claim
@@ -69,7 +70,7 @@ def fit(game: Game, sample: Sample, seconds: float) -> Staircase | None:
     in_table = len(runs.steps.starts)
     with (
         contextlib.suppress(_OutOfReach, RuleError, LimitError),
-        limits(seconds=max(seconds, 1e-6)),
+        budgeted(seconds),
     ):
         runs.extend()
     starts = runs.steps.starts

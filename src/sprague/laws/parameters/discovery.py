@@ -1,14 +1,15 @@
 """Finds a law for every value of some parameters: tabulate many games, fit, prove, and grow."""
 
 import itertools
-import time
 from collections.abc import Iterator
 
+from sprague.core.budgets import budgeted
 from sprague.core.errors import InputError, Limit, LimitError
 from sprague.core.game import ruleset_of
-from sprague.core.limits import current_limits, limits
 from sprague.core.positions import short_text
 from sprague.core.questions import question
+from sprague.core.refusals import Refusals
+from sprague.core.work import Budget
 from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import Expr
 from sprague.laws.coverage import unseen_part
@@ -41,11 +42,11 @@ def search_for_all(
         raise InputError("no small values of the parameters meet the condition of for_all")
     search, ran_out_of_time = _Search(prover, seconds, values), False
     try:
-        with limits(seconds=seconds):
+        with budgeted(search.budget):
             if prover.has_rules or not proved_only:
                 search.run()
     except LimitError as error:
-        ran_out_of_time = error.limit is Limit.TIME
+        ran_out_of_time = error.limit in (Limit.TIME, Limit.BUDGET)
     law = search.proved or search.conjecture()
     withheld = search.unseen if search.open and not law else None
     return Findings(
@@ -56,7 +57,7 @@ def search_for_all(
 class _Search:
     def __init__(self, prover: ParametricProver, seconds: float, values_only: bool) -> None:
         self._prover, self._values_only = prover, values_only
-        self._deadline = min(time.monotonic() + seconds, current_limits().deadline or float("inf"))
+        self.budget = Budget(seconds)
         self._seen: set[tuple[Expr, bool]] = set()
         self.proved: ParametricLaw | None = None
         # The undecided claims that agree with every table so far, with their results.
@@ -96,22 +97,15 @@ class _Search:
     def _try_values(self, rows: Rows) -> None:
         """Unless only values will do, some time is left for the losing positions."""
         share = 1 if self._values_only else _SHARE_FOR_VALUES
-        try:
-            with limits(seconds=max(self._left() * share, 1e-6)):
-                self._try(rows)
-        except LimitError:
-            if self._left() < 0:
-                raise
-
-    def _left(self) -> float:
-        return self._deadline - time.monotonic()
+        with Refusals(), budgeted(self.budget.left * share):
+            self._try(rows)
 
     def _try(self, rows: Rows) -> None:
         fresh = (e for e in self._formulas(rows) if (e, rows.gives_values) not in self._seen)
         for expr in itertools.islice(fresh, _MOST_PROVED_A_ROUND):
             self._seen.add((expr, rows.gives_values))
             claim = self._prover.claim(expr, gives_values=rows.gives_values)
-            proof = self._prover.decide(claim, self._left() / 2, test_if_open=False)
+            proof = self._prover.decide(claim, self.budget.left / 2, test_if_open=False)
             if proof.proved:
                 self.proved = ParametricLaw(self._prover, claim, proof, self.tested)
             elif proof.reason:

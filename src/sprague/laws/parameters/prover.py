@@ -10,10 +10,12 @@ import itertools
 import re
 from dataclasses import replace
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.digits import brief
 from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game
-from sprague.core.limits import deadline_passed, limits
+from sprague.core.limits import deadline_passed
 from sprague.core.normal_play import NormalPlay
 from sprague.core.notation import listed
 from sprague.core.positions import Arity, Piles
@@ -42,7 +44,6 @@ from sprague.rules.parametric import ParametricRule, with_values
 from sprague.rules.reading import Reading
 
 _GAMES_TESTED = 12
-_SECONDS_FOR_AN_EXTRA_STRATEGY = 2
 
 
 class ParametricProver(Prover):
@@ -113,7 +114,7 @@ class ParametricProver(Prover):
         if proof.proved and not (proof.strategy or claim.is_recursive or deadline_passed()):
             with (
                 contextlib.suppress(LimitError, Unreadable),
-                limits(seconds=_SECONDS_FOR_AN_EXTRA_STRATEGY),
+                budgeted(allowances.EXTRA_STRATEGY),
             ):
                 if isinstance(fuller := self.with_strategy(claim), Proof) and fuller.proved:
                     return fuller

@@ -9,8 +9,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.errors import LimitError
-from sprague.core.limits import Pulse, limits
+from sprague.core.limits import Pulse
 from sprague.core.positions import Piles
 from sprague.formulas.expressions import Expr, Op, op
 from sprague.laws.kinds import Effort, kinds_for
@@ -18,7 +20,6 @@ from sprague.laws.kinds.sample import Sample
 from sprague.laws.parameters.rows import Row, Rows
 from sprague.laws.synthesis.sums import sum_of
 
-_SECONDS_A_FIT = 0.5
 # Laws for 0 and 1 have lost the constants that they would have had.
 _LEAST_TYPICAL = 2
 
@@ -43,7 +44,7 @@ def _laws_of(row: Row, rows: Rows) -> list[Expr]:
     for kind in kinds_for(len(rows.piles)):
         Pulse("the search for a law")()
         if kind.effort is Effort.QUICK:
-            with contextlib.suppress(LimitError), limits(seconds=_SECONDS_A_FIT):
+            with contextlib.suppress(LimitError), budgeted(allowances.TEMPLATE):
                 found += kind.fit(sample)
     return found
 

@@ -258,7 +258,7 @@ def _deep_choices(tests: _Tests, wanted: Any) -> Iterator[_Found]:
         if len(both) == 2 and both[0] and both[1]:
             size = int(tests.sizes[split]) + both[0].size + both[1].size
             found.append(_Found(size, choice(tests.test(split), both[0].expr, both[1].expr)))
-    return iter(sorted(found, key=lambda own: own.size))
+    yield from sorted(found, key=lambda own: own.size)
 
 
 def _side(tests: _Tests, wanted: Any, where: Any) -> _Found | None:

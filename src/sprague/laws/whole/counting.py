@@ -13,13 +13,14 @@ from sprague.core.errors import InputError, LimitError
 from sprague.core.game import ruleset_of
 from sprague.core.limits import Pulse, require_time
 from sprague.core.positions import Piles, short_text
-from sprague.formulas.expressions import Expr, Op, conjuncts, less, nodes, op
+from sprague.formulas.expressions import Expr, Op, nodes
 from sprague.formulas.whole.terms import POSITION
 from sprague.laws.law import Law, source_of
 from sprague.laws.law_counts import count_by_law
-from sprague.laws.whole.forms import Row, is_of_piles
+from sprague.laws.whole.forms import is_of_piles
 from sprague.laws.whole.law import WholeLaw
 from sprague.laws.whole.lengths import at_length
+from sprague.laws.whole.steps import takes_all_piles
 from sprague.laws.xor_counts import zero_xor_count
 
 _SECONDS_A_PILE = 1e-6
@@ -44,15 +45,8 @@ def count_by_whole_law(
 
 
 def _speaks_of_all(law: WholeLaw, ranges: tuple[range, ...]) -> bool:
-    """The form bounds each pile by itself, and from below, so the least position tells."""
-    form = law.checker.form
-    if not isinstance(form, Row) or form.order or form.distinct or form.columns[0].symbols:
-        return False
-    if ruleset_of(source_of(law)).has_illegal_piles:
-        return False
-    usual = {*conjuncts(form.condition(POSITION)), less(0, op("len", POSITION))}
-    is_usual = set(conjuncts(law.checker.claim.domain)) <= usual
-    return is_usual and law.checker.speaks_of(tuple(own[0] for own in ranges))
+    least = tuple(own[0] for own in ranges)
+    return takes_all_piles(law.checker, least) and not ruleset_of(source_of(law)).has_illegal_piles
 
 
 def _is_xor_of_piles(expr: Expr) -> bool:

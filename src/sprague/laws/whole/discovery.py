@@ -1,17 +1,19 @@
 """From a rule to a law of whole positions: choose the forms, fit each, and try for a proof."""
 
 import contextlib
+import functools
 import itertools
-import math
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted, lifted
 from sprague.core.errors import LimitError
 from sprague.core.game import Game, ruleset_of, under
-from sprague.core.limits import current_limits, deadline_passed, limits, time_error
+from sprague.core.limits import Pulse
 from sprague.core.play import Policy
 from sprague.core.positions import Position, is_piles
+from sprague.core.work import Budget
 from sprague.formulas.expressions import substitute
 from sprague.formulas.whole.claims import WholeClaim
 from sprague.laws.any_length import decide_for_any_length, obstacle_for_any_length
@@ -34,10 +36,8 @@ KINDS = [
     "recursions over a tree",
     "folds of views, with comparisons, remainders and cases",
 ]
-_SECONDS_FOR_A_PROOF = 8
-_SECONDS_FOR_ONE_LENGTH = 3
 _SHARE_FOR_A_PROOF = 0.8
-_MOST_RIVALS, _SECONDS_FOR_RIVALS = 6, 6
+_MOST_RIVALS = 6
 _OUTSIDE = "it does not reach as far as this position"
 
 
@@ -92,30 +92,42 @@ class WholeSearch:
         self._results: dict[_Task, _Result] = {}
         self._widened: dict[_Task, list[Form]] = {}
         self._at_lengths: dict[tuple[WholeLaw, int], Law | None] = {}
-        # For each form, the seconds of a search that ended in it.
-        self._too_short: dict[_Task, float] = {}
+        self._budget = Budget(0)
 
     def any_piles(self, seconds: float) -> Findings:
         return self._findings(self._tasks_for_piles(), seconds, ())
 
     def of_form(self, form: Form, seconds: float) -> Findings:
-        lifted = self._lifted and self._widest_first(_Task(self._with_parameters(form, ()), True))
-        return self._findings(lifted or iter([_Task(form, False)]), seconds, ())
+        tasks = self._lifted and self._widest_first(_Task(self._with_parameters(form, ()), True))
+        return self._findings(tasks or iter([_Task(form, False)]), seconds, ())
 
     def like(self, position: Position, seconds: float, *, proved_only: bool = False) -> Findings:
         """The law speaks of the position. With `proved_only`, it is sought only if provable."""
-        is_provable = is_piles(position) and not obstacle_for_any_length(self._game)
-        is_short = proved_only and is_piles(position) and self._reads(len(position))
-        forms = forms_of(position) if is_provable or is_short or not proved_only else []
+        is_provable = is_piles(position) and not self._obstacle
+
+        def is_short() -> bool:
+            return proved_only and is_piles(position) and self._reads(len(position))
+
+        forms = forms_of(position) if is_provable or not proved_only or is_short() else []
         if not forms:
             return Findings(None, KINDS, NOTHING_TESTED, [], None, False, False)
         findings = self._findings(self._tasks_like(position, forms), seconds, (position,))
-        if is_short and isinstance(law := findings.law, WholeLaw) and not law.proof:
+        if isinstance(law := findings.law, WholeLaw) and not law.proof and is_short():
             key = law, len(position)
             if key not in self._at_lengths:
-                self._at_lengths[key] = proved_at_length(*key, _SECONDS_FOR_ONE_LENGTH)
+                self._at_lengths[key] = proved_at_length(*key, lifted(allowances.ONE_LENGTH))
             return findings._replace(law=self._at_lengths[key] or law)
         return findings
+
+    @functools.cached_property
+    def _obstacle(self) -> str | None:
+        return obstacle_for_any_length(self._game)
+
+    def obstacle_at(self, position: Position) -> str | None:
+        """Why no law for positions like this can be proved for all lengths, if that is so."""
+        if not is_piles(position):
+            return "only a law of tuples of piles can be proved"
+        return self._obstacle
 
     def _reads(self, count: int) -> bool:
         """Whether the prover for a fixed number of piles can read the rule."""
@@ -134,8 +146,8 @@ class WholeSearch:
         """Each reading's widest forms come before the narrower ones of any."""
         narrowest = [_Task(form, False) for form in forms]
         if self._lifted:
-            lifted = [_Task(self._with_parameters(form, position), True) for form in forms]
-            narrowest = [*lifted, *narrowest]
+            general = [_Task(self._with_parameters(form, position), True) for form in forms]
+            narrowest = [*general, *narrowest]
         widened = [list(self._widest_first(task)) for task in narrowest]
         yield from (tasks[0] for tasks in widened)
         yield from (task for tasks in widened for task in tasks[1:])
@@ -154,14 +166,15 @@ class WholeSearch:
     ) -> Findings:
         """The law must speak of the position in `wanted`, if there is one."""
         results: list[_Result] = []
-        task, ran_out_of_time = None, False
+        ran_out_of_time = False
         try:
-            with limits(seconds=seconds):
+            with budgeted(seconds) as self._budget:
                 for task in () if self._game.loopy else tasks:
                     if task not in self._results:
-                        if self._too_short.get(task, 0) >= seconds:
-                            raise time_error("the search for a law")
-                        self._results[task] = self._searched(task)
+                        result = self._searched(task)
+                        # A time limit may have cut a step short, which is no verdict.
+                        Pulse("the search for a law")()
+                        self._results[task] = result
                     # If a table cannot grow in time, the formula still counts as withheld.
                     results.append(self._results[task]._replace(law=None))
                     results[-1] = self._reaching(task, self._results[task], wanted)
@@ -170,8 +183,6 @@ class WholeSearch:
                         break
         except LimitError:
             ran_out_of_time = True
-            if task is not None and not deadline_passed():
-                self._too_short[task] = max(seconds, self._too_short.get(task, 0))
         best = max(results, key=lambda result: result.merit, default=_Result())
         refuted = [proof for result in results for proof in result.refuted]
         return Findings(best.law, KINDS, best.tested, refuted, best.withheld, ran_out_of_time, True)
@@ -188,11 +199,14 @@ class WholeSearch:
         return result._replace(law=law if all(map(law.checker.speaks_of, wanted)) else None)
 
     def _searched(self, task: _Task) -> _Result:
-        fitting = FormFitting(self._small(task.is_lifted), task.form)
+        may_prove = is_of_piles(task.form) and not (self._thorough or self._obstacle)
+        fitting = FormFitting(self._small(task.is_lifted), task.form, most_untested=int(may_prove))
         result = _Result(fitting)
         candidates = fitting.candidates(values_only=self._values_only)
         for found in candidates:
             law = self._law(task, found)
+            if not (found.is_tested or law.proof):
+                continue
             if law.verdict.status == "refuted":
                 result = result._replace(refuted=(*result.refuted, law.verdict))
                 continue
@@ -206,10 +220,9 @@ class WholeSearch:
         self, task: _Task, law: WholeLaw, candidates: Iterator[Candidate]
     ) -> tuple[Candidate, WholeLaw] | None:
         """The shortest formula may use a view that the induction has no fold for."""
-        if is_of_piles(law.checker.form) and not obstacle_for_any_length(self._game):
-            left = (current_limits().deadline or math.inf) - time.monotonic()
-            seconds = min(max(left / 2, 0.01), _SECONDS_FOR_RIVALS)
-            with contextlib.suppress(LimitError), limits(seconds=seconds):
+        if is_of_piles(law.checker.form) and not self._obstacle:
+            seconds = min(self._budget.left / 2, lifted(allowances.RIVALS))
+            with contextlib.suppress(LimitError), budgeted(seconds):
                 for found in itertools.islice(candidates, _MOST_RIVALS):
                     if found.claim.gives_values != law.gives_values:
                         break
@@ -231,14 +244,15 @@ class WholeSearch:
             )
             tested = f"{passed.tested}, for small values of {' and '.join(self._lifted.large)}"
             passed = passed._replace(tested=tested, regions=passed.regions.substituted(true))
-        proof = self._decided(form, claim, is_table=found.atoms is not None)
+        proof = self._decided(form, claim, found)
         return WholeLaw(self._game, form, claim, proof, passed.tested, passed.regions)
 
-    def _decided(self, form: Form, claim: WholeClaim, *, is_table: bool) -> Proof:
-        if is_table:
+    def _decided(self, form: Form, claim: WholeClaim, found: Candidate) -> Proof:
+        if found.atoms is not None:
             return Proof("", reason="the values of the parts have no law, and are looked up")
-        if not self._thorough and (obstacle := obstacle_for_any_length(self._game)):
+        if not self._thorough and (obstacle := self._obstacle):
             return Proof("", reason=obstacle)
-        left = (current_limits().deadline or math.inf) - time.monotonic()
-        seconds = min(max(left * _SHARE_FOR_A_PROOF, 0.01), _SECONDS_FOR_A_PROOF)
+        seconds = min(self._budget.left * _SHARE_FOR_A_PROOF, lifted(allowances.WHOLE_PROOF))
+        if not found.is_tested:
+            seconds = min(seconds, allowances.SHORT_PROOF)
         return decide(self._game, form, claim, seconds)

@@ -2,22 +2,30 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from sprague.core import allowances
 from sprague.core.answers import Basis, Justification
+from sprague.core.budgets import budgeted
+from sprague.core.columns import common_kind
 from sprague.core.engine import Engine
 from sprague.core.errors import LimitError
 from sprague.core.game import Game, ruleset_of
-from sprague.core.limits import Pulse, limits
-from sprague.core.positions import Position, short_text
+from sprague.core.limits import Pulse
+from sprague.core.positions import OTHER, Position, kind_of, short_text
+from sprague.core.work import spend
 from sprague.engines.search_budget import collector_paused
+from sprague.formulas.whole.unrolling import unrolled
+from sprague.laws.law_engine import LawEngine
+from sprague.laws.prover import Prover
 from sprague.laws.whole.moves import WholeMoves
 from sprague.laws.whole.regions import Regions
 from sprague.laws.whole.safety import Safety
-from sprague.laws.whole.steps import Checker, Verdict
+from sprague.laws.whole.steps import Checker, Verdict, takes_all_piles
+from sprague.proofs.backends.portfolio import suits_automata
 
 _FIRST_OPTIONS = 256
-_SECONDS_FOR_OPTIONS = 0.25
+_MOST_WRITTEN_OUT = 32
 _MOST_REMEMBERED = 10**5
 
 
@@ -32,6 +40,8 @@ class WholeEngine(Engine):
         self._safety = Safety(game, checker.form)
         self._moves = WholeMoves(game, checker, self._safety)
         self._labels: dict[Position, int] = {}
+        self._game = game
+        self._written_out: dict[int, Engine | None] = {}
 
     def applies(self, part: Position, *, needs_value: bool) -> bool:
         return self._checker.speaks_of(part) and (self.gives_values or not needs_value)
@@ -57,8 +67,65 @@ class WholeEngine(Engine):
     def options_worth(self, part: Position, value: int) -> Iterator[Position]:
         if value and not self.gives_values:
             raise LimitError("the law gives only the losing positions")
-        if self._label(part) != value:
+        if self._label(part) == value:
+            return
+        if law := self._for_all_like(part):
+            yield from law.options_worth(part, value)
+        else:
             yield from self._moves.to(part, value)
+
+    def count_options_worth(self, part: Position, value: int) -> int:
+        if law := self._for_all_like(part):
+            return law.count_options_worth(part, value)
+        return super().count_options_worth(part, value)
+
+    def applies_to_all(self, parts: Sequence[Position], *, needs_value: bool) -> bool:
+        if self._for_all_like(parts[0]):
+            return self.gives_values or not needs_value
+        return super().applies_to_all(parts, needs_value=needs_value)
+
+    def part_values(self, parts: Sequence[Position]) -> list[int]:
+        law = self._for_all(parts)
+        return law.part_values(parts) if law else super().part_values(parts)
+
+    def part_losses(self, parts: Sequence[Position]) -> list[bool]:
+        law = self._for_all(parts)
+        return law.part_losses(parts) if law else super().part_losses(parts)
+
+    def first_options_worth(
+        self, parts: Sequence[Position], values: Sequence[int], most: int
+    ) -> list[list[Position]]:
+        if law := self._for_all(parts):
+            return law.first_options_worth(parts, values, most)
+        return super().first_options_worth(parts, values, most)
+
+    def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
+        law = self._for_all(parts)
+        return law.counts_worth(parts, values) if law else super().counts_worth(parts, values)
+
+    def _for_all(self, parts: Sequence[Position]) -> Engine | None:
+        return self._for_all_like(parts[0]) if parts and common_kind(parts) != OTHER else None
+
+    def _for_all_like(self, part: Position) -> Engine | None:
+        """The proved law written out for so many piles, which finds moves in the rule's order."""
+        if type(part) is not tuple or len(part) > _MOST_WRITTEN_OUT or kind_of(part) == OTHER:
+            return None
+        if len(part) not in self._written_out:
+            self._written_out[len(part)] = self._at_length(len(part))
+        return self._written_out[len(part)]
+
+    def _at_length(self, count: int) -> Engine | None:
+        checker = self._checker
+        is_proved = self._justification.basis is Basis.PROVED
+        if not is_proved or not takes_all_piles(checker, (0,) * count):
+            return None
+        claim, prover = unrolled(checker.claim, count), Prover(self._game, count)
+        if claim is None or not prover.has_rules or prover.description.merges:
+            return None
+        if not all(map(suits_automata, (claim.expr, *prover.rules.expressions))):
+            return None
+        law = LawEngine(prover, claim, self._justification)
+        return law if law.solves_for_moves else None
 
     @collector_paused()
     def _label(self, part: Position) -> int:
@@ -81,9 +148,10 @@ class WholeEngine(Engine):
         labels: set[int | None] = set()
         is_whole = False
         if self._safety.allows(part):
-            with contextlib.suppress(LimitError), limits(seconds=_SECONDS_FOR_OPTIONS):
+            with contextlib.suppress(LimitError), budgeted(allowances.CHECKED_OPTIONS):
                 options = iter(self.ruleset.options(part))
                 for option in itertools.islice(options, _FIRST_OPTIONS):
+                    spend()
                     labels.add(self._checker.label(option))
                 is_whole = not any(True for _ in options)
             Pulse("checking the conjecture")()

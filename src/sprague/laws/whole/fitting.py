@@ -39,6 +39,8 @@ class Candidate(NamedTuple):
     claim: WholeClaim
     passed: Passed
     atoms: Atoms | None = None
+    # An untested one is of use only if it is proved at once. It comes again after its trials.
+    is_tested: bool = True
 
 
 def prepared_search(search: SmallSearch, form: Form) -> SmallSearch:
@@ -49,9 +51,10 @@ def prepared_search(search: SmallSearch, form: Form) -> SmallSearch:
 
 
 class FormFitting:
-    """`tested` says how many positions it has solved."""
+    """`tested` says how many positions it has solved. A proof may take less than the trials do."""
 
-    def __init__(self, search: SmallSearch, form: Form) -> None:
+    def __init__(self, search: SmallSearch, form: Form, *, most_untested: int = 0) -> None:
+        self._untested_left = most_untested
         self._search, self._form = prepared_search(search, form), form
         self.tested = NOTHING_TESTED
 
@@ -82,6 +85,9 @@ class FormFitting:
     def _tried(self, trials: Trials, fits: Iterator[Fit]) -> Iterator[Candidate]:
         for fit in itertools.islice(fits, _MOST_TRIED_A_FIT):
             claim = self.claim(fit, gives_values=trials.fitted.gives_values)
+            if self._untested_left and (fitting := trials.fits(claim)):
+                self._untested_left -= 1
+                yield Candidate(claim, fitting, is_tested=False)
             if passed := trials.passed(claim):
                 yield Candidate(claim, passed)
 

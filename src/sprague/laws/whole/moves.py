@@ -4,10 +4,13 @@ import contextlib
 import functools
 from collections.abc import Iterator
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted, lifted
 from sprague.core.errors import InputError, Limit, LimitError
 from sprague.core.game import Game, ruleset_of
-from sprague.core.limits import Pulse, limits
+from sprague.core.limits import Pulse
 from sprague.core.positions import Position, is_piles, short_text
+from sprague.core.work import spend
 from sprague.formulas.expressions import Unreadable
 from sprague.laws.induction.search import moves_of
 from sprague.laws.whole.safety import Safety
@@ -16,7 +19,6 @@ from sprague.laws.whole.steps import Checker
 from sprague.rules.rows.agreement import order_of_options
 from sprague.rules.rows.description import RowMoves
 
-_SECONDS_FOR_A_MOVE, _SECONDS_FOR_SOLVING = 3, 8
 # With more counters times piles, the options are too many to try in the rule's order.
 _MOST_WORK_IN_ORDER = 10**5
 
@@ -47,7 +49,8 @@ class WholeMoves:
 
     def _solved(self, part: Position, label: int) -> Position | None:
         checker = self._checker
-        with contextlib.suppress(Unreadable, LimitError), limits(seconds=_SECONDS_FOR_SOLVING):
+        seconds = lifted(allowances.SOLVING_FOR_A_MOVE)
+        with contextlib.suppress(Unreadable, LimitError), budgeted(seconds):
             if checker.claim.subject == "piles" and min(part) >= 0:
                 arranged = order_of_options(self._ruleset, self._description)
                 options = solved_options(self._description, checker.claim, part, label)
@@ -71,8 +74,9 @@ class WholeMoves:
         while True:
             found: list[Position] = []
             try:
-                with limits(seconds=_SECONDS_FOR_A_MOVE):
+                with budgeted(lifted(allowances.TRYING_OPTIONS)):
                     for option in options:
+                        spend()
                         own = self._checker.label(option)
                         is_whole = is_whole and own is not None
                         if own == label:

@@ -6,19 +6,18 @@ is first asked about ever larger positions of the same form, and none may take l
 
 import contextlib
 import random
-import time
 from collections.abc import Iterator
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.errors import LimitError
 from sprague.core.game import Game
-from sprague.core.limits import Pulse, limits
+from sprague.core.limits import Pulse
 from sprague.core.positions import Position
 from sprague.laws.whole.forms import Form, Number
 from sprague.laws.whole.small_search import SmallSearch
 
 _OPTIONS = 8
-_SECONDS_FOR_A_STEP = 0.02
-_SECONDS_FOR_A_STALL = 0.5
 _SHORT = 6
 # Beyond these, a cost that grows has shown.
 _LONGEST, _LARGEST = 300, 10**8
@@ -47,10 +46,10 @@ class Safety:
         if size not in self._is_quick:
             form, (length, top) = self._form, size
             position = top if isinstance(form, Number) else form.draw(random.Random(0), length, top)
-            started, is_done = time.thread_time(), False
-            with contextlib.suppress(LimitError), limits(seconds=_SECONDS_FOR_A_STALL):
+            is_quick = False
+            with contextlib.suppress(LimitError), budgeted(allowances.PROBE) as budget:
                 self._search.options(position, _OPTIONS)
-                is_done = True
+                is_quick = budget.used < allowances.QUICK_OPTIONS
             Pulse("checking the rule's cost")()
-            self._is_quick[size] = is_done and time.thread_time() - started < _SECONDS_FOR_A_STEP
+            self._is_quick[size] = is_quick
         return self._is_quick[size]

@@ -8,18 +8,19 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+from sprague.core import allowances
 from sprague.core.answers import Outcome
+from sprague.core.budgets import budgeted
 from sprague.core.errors import CycleError, InputError, LimitError, RuleError
 from sprague.core.game import Game, ruleset_of
-from sprague.core.limits import Pulse, limits
+from sprague.core.limits import Pulse
 from sprague.core.positions import Position, is_piles
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import spend
 from sprague.engines.misere_search import MisereSearch
 from sprague.engines.pruned_search import PrunedSearch
 
 _Answer = TypeVar("_Answer")
-# A rule that sifts a huge list can take long over few moves.
-_SECONDS_FOR_A_POSITION = 0.5
 
 
 class _OutOfMoves(Exception):
@@ -116,10 +117,12 @@ class SmallSearch:
 
     def _within(self, moves: int, ask: Callable[[], _Answer]) -> _Answer | None:
         """A question that runs out of time is charged all its moves, and counts as a stall."""
+        spend()
         metered = self._metered
         metered.last_move = self.moves + moves
         try:
-            with limits(seconds=_SECONDS_FOR_A_POSITION) if moves else contextlib.nullcontext():
+            # A rule that sifts a huge list can take long over few moves.
+            with budgeted(allowances.PROBE) if moves else contextlib.nullcontext():
                 return ask()
         except _FAILURES:
             return None

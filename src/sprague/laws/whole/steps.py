@@ -12,10 +12,12 @@ from typing import NamedTuple
 from sprague.core.errors import InputError
 from sprague.core.limits import Pulse
 from sprague.core.nim_sums import mex
-from sprague.core.positions import Position, parts_of
+from sprague.core.positions import Piles, Position, parts_of
+from sprague.formulas.expressions import conjuncts, less, op
 from sprague.formulas.whole.claims import WholeClaim
 from sprague.formulas.whole.meanings import xor
-from sprague.laws.whole.forms import Form, drawn
+from sprague.formulas.whole.terms import POSITION
+from sprague.laws.whole.forms import Form, Row, drawn, is_of_piles
 from sprague.laws.whole.small_search import SmallSearch
 
 # Lengths, each with about its largest number.
@@ -74,6 +76,17 @@ class Checker:
         else:
             is_false = is_whole if own else 0 in known
         return Verdict.FAILS if is_false else Verdict.HOLDS if is_whole else Verdict.OPEN
+
+
+def takes_all_piles(checker: Checker, least: Piles) -> bool:
+    """Whether the claim speaks of every tuple with as many piles as this, and none smaller."""
+    form = checker.form
+    if not is_of_piles(form) or not isinstance(form, Row) or form.order or form.distinct:
+        return False
+    # The form bounds each pile by itself, and from below, so the least position tells.
+    usual = {*conjuncts(form.condition(POSITION)), less(0, op("len", POSITION))}
+    is_usual = set(conjuncts(checker.claim.domain)) <= usual and not form.columns[0].symbols
+    return is_usual and checker.speaks_of(least)
 
 
 class Reach(NamedTuple):

@@ -65,6 +65,15 @@ class Trials:
             spoken += [position] * is_spoken
         return spoken
 
+    def fits(self, claim: WholeClaim) -> Passed | None:
+        """As `passed`, but with no test. That is enough for the prover to see it."""
+        fitted = self._confirmed(claim, self.fitted.labels)
+        if fitted is None or self._confirmed(claim, self.further) is None:
+            return None
+        solved = Reach().including(self._form, fitted)
+        text = f"{solved.positions:,} solved positions with {solved}"
+        return Passed(text, "it was not tested", Regions.of(claim, fitted))
+
     def passed(self, claim: WholeClaim) -> Passed | None:
         """None if the claim is false."""
         if (fitted := self._confirmed(claim, self.fitted.labels)) is None:

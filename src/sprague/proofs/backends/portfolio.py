@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.errors import Limit, LimitError
-from sprague.core.limits import deadline_passed, limits
+from sprague.core.limits import deadline_passed
+from sprague.core.work import Budget
 from sprague.formulas.expressions import Expr, Op, Unreadable, Var, nodes, operator_of
 from sprague.proofs.backend import Fails, Holds, Obligation, Unknown, Verdict
 from sprague.proofs.backends.automata import OPERATORS, AutomataBackend
@@ -14,7 +17,6 @@ from sprague.proofs.logic import Formula, expressions_of
 
 # Automata grow with the number of variables much faster than z3's work does.
 _FEW_VARIABLES = 3
-_SECONDS_WITH_FEW_VARIABLES, _SECONDS_WITH_MANY = 1.0, 0.25
 _ROUNDS_BEFORE_AUTOMATA = 2
 # The label of a question whose answer needs no example.
 _POSSIBLE = "possible"
@@ -78,7 +80,7 @@ class Portfolio:
         if not suits_both:
             return first
         verdict = self._by_z3(obligation, _ROUNDS_BEFORE_AUTOMATA)
-        if isinstance(verdict, Unknown) and is_patient and first.limit is Limit.TIME:
+        if isinstance(verdict, Unknown) and is_patient and first.limit is Limit.BUDGET:
             verdict = first = self._by_automata(obligation)
         if isinstance(verdict, Unknown) and is_patient:
             verdict = self._by_z3(obligation, None)
@@ -96,9 +98,11 @@ class Portfolio:
             return Unknown(str(error), error.limit)
 
     def _briefly(self, obligation: Obligation) -> Verdict:
-        has_few = len(obligation.variables) <= _FEW_VARIABLES
+        seconds = allowances.AUTOMATA_WITH_MANY
+        if len(obligation.variables) <= _FEW_VARIABLES:
+            seconds = allowances.AUTOMATA_WITH_FEW_VARIABLES
         try:
-            with limits(seconds=_SECONDS_WITH_FEW_VARIABLES if has_few else _SECONDS_WITH_MANY):
+            with budgeted(Budget(seconds, is_counted=True), "the automata"):
                 return self._by_automata(obligation)
         except LimitError as error:
             return Unknown(str(error), error.limit)

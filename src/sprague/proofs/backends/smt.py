@@ -11,8 +11,10 @@ import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from sprague.core import allowances
 from sprague.core.errors import Limit, LimitError
 from sprague.core.limits import Pulse, current_limits
+from sprague.core.work import Budget, open_budgets
 from sprague.formulas.expressions import Expr, Unreadable, Var, chained, op, substitute
 from sprague.proofs.backend import Fails, Holds, Obligation, Unknown, Verdict
 from sprague.proofs.backends import lemmas
@@ -21,8 +23,8 @@ from sprague.proofs.backends.smtlib import Domain, Facts, Problem
 # In z3's own count of steps. A million take about a quarter of a second.
 _FIRST_EFFORT = 200_000
 _GROWTH = 5
-# Some of its methods seldom count, so a turn also has this many steps for each second.
-_STEPS_A_SECOND = 200_000
+_LEAST_TIMEOUT = 0.001
+_LEAST_SHARE_OF_THE_PROCESSOR = 0.7
 ALL_ROUNDS = 4
 _MOST_REFINEMENTS = 12
 # The older of z3's two solvers for linear arithmetic, which is the faster with many residues.
@@ -163,13 +165,9 @@ class _Search:
         for effort in (_FIRST_EFFORT * _GROWTH**turn for turn in range(rounds)):
             for method in list(methods):
                 script = problem.script(method.facts, method.domain)
-                solver = self._solver(method, effort * method.share)
-                try:
-                    solver.from_string(script + extra)
-                    answer = solver.check()
-                    reason = solver.reason_unknown() if answer == z3.unknown else ""
-                except z3.Z3Exception as error:
-                    answer, reason = z3.unknown, str(error)
+                solver, answer, reason = self._checked(
+                    method, script + extra, effort * method.share
+                )
                 if answer == z3.unsat:
                     return Holds()
                 if answer == z3.sat and method.domain is Domain.INTEGERS:
@@ -180,18 +178,40 @@ class _Search:
             return Unknown("z3 found no answer with the effort that it was given", Limit.EFFORT)
         return Unknown("z3 has no method that decides it", Limit.SCOPE)
 
-    def _solver(self, method: _Method, effort: int) -> Any:
+    def _checked(self, method: _Method, script: str, effort: int) -> tuple[Any, Any, str]:
+        """The solver, its answer, and its reason if that is "unknown".
+
+        z3's own time-out is on the wall clock, so a run that got less of the processor than it was
+        allowed is made again with a longer one.
+        """
+        z3 = _z3()
+        seconds = min([effort / allowances.Z3_STEPS_A_SECOND, *(b.left for b in open_budgets())])
+        timeout = seconds = max(seconds, _LEAST_TIMEOUT)
+        while True:
+            solver = self._solver(method, effort, timeout)
+            meter, time_out_at = Budget(seconds), time.monotonic() + timeout
+            try:
+                solver.from_string(script)
+                answer = solver.check()
+                reason = solver.reason_unknown() if answer == z3.unknown else ""
+            except z3.Z3Exception as error:
+                answer, reason = z3.unknown, str(error)
+            was_starved = meter.used < _LEAST_SHARE_OF_THE_PROCESSOR * seconds
+            if not (answer == z3.unknown and was_starved and time.monotonic() > time_out_at):
+                return solver, answer, reason
+            timeout *= max(seconds / max(meter.used, _LEAST_TIMEOUT), 2)
+
+    def _solver(self, method: _Method, effort: int, timeout: float) -> Any:
         z3, limits = _z3(), current_limits()
         Pulse("the prover")()
         tactic = z3.Tactic("smt" if method.tactic == _SIMPLEX else method.tactic, self._context)
         if method.tactic == _SIMPLEX:
             tactic = z3.With(tactic, **{"arith.solver": 2}, ctx=self._context)
         solver = z3.AndThen("simplify", tactic, ctx=self._context).solver()
-        seconds = effort / _STEPS_A_SECOND
         if limits.deadline is not None:
-            seconds = min(seconds, max(limits.deadline - time.monotonic(), 0))
+            timeout = min(timeout, max(limits.deadline - time.monotonic(), 0))
         megabytes = min(limits.memory // 2**20 + 1, 2**31)
-        solver.set(rlimit=effort, timeout=int(seconds * 1000) + 1, max_memory=megabytes)
+        solver.set(rlimit=effort, timeout=int(timeout * 1000) + 1, max_memory=megabytes)
         return solver
 
 

@@ -6,10 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.errors import LimitError, RuleError
-from sprague.core.limits import Pulse, limits
+from sprague.core.limits import Pulse
 from sprague.core.positions import Position, short_text
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import spend
 from sprague.formulas.expressions import Unreadable
 from sprague.rules.collections.listing import FAILURES
 from sprague.rules.collections.splits import Split
@@ -17,15 +20,15 @@ from sprague.rules.collections.values import Model, View
 
 _MOST_OPTIONS = 150
 _FIRST_OPTIONS = 12
-# A rule that scans a huge board for its members cannot be run to its end at any position.
-_SECONDS = 0.3
 _SMALL = ((3,), (2, 5), (4, 1, 4), (0, 6, 3, 1), (7, 2, 0, 5, 2))
 
 
 def compare(split: Split, ruleset: Ruleset, position: Position) -> None:
     """Raises Unreadable at a difference. One in the order alone is noted in the split."""
-    with contextlib.suppress(LimitError), limits(seconds=_SECONDS):
+    # A rule that scans a huge board for its members cannot be run to its end at any position.
+    with contextlib.suppress(LimitError), budgeted(allowances.COMPARISON):
         for sample in _samples(split.view, position, max(ruleset.constants(), default=0)):
+            spend()
             if not _agrees(split, ruleset, sample):
                 raise Unreadable(f"the reading differs from the rule at {short_text(sample)}")
     Pulse("comparing the parts with the rule")()

@@ -10,6 +10,8 @@ import types
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.ceiling import Ceiling
 from sprague.core.errors import InputError, Limit, LimitError, RuleError, SpragueError
 from sprague.core.limits import MOST_OPTIONS_AT_ONCE, Pulse
@@ -24,7 +26,6 @@ from sprague.core.positions import (
     short_text,
 )
 from sprague.core.repeats import reduced
-from sprague.core.turns import turn
 from sprague.rules.described import Described, RuleSource
 from sprague.rules.python.bytecode import spreads_arguments
 from sprague.rules.python.references import SEQUENCES
@@ -41,7 +42,7 @@ Canonical: TypeAlias = Callable[[Position], Position]
 
 _MOST_PILES_READ = 32
 _LONG_LIST = 200
-_SECONDS_FOR_AN_OPTION, _BYTES_FOR_AN_OPTION = 0.5, 100 * 10**6
+_BYTES_FOR_AN_OPTION = 100 * 10**6
 _LARGE_NUMBER, _MANY_MEMBERS = 1000, 12
 
 
@@ -185,7 +186,7 @@ class PythonRule(Described):
             return self._greedy_at[1]
         is_greedy = False
         try:
-            with turn(_SECONDS_FOR_AN_OPTION, "the rule"), self.running(_BYTES_FOR_AN_OPTION):
+            with budgeted(allowances.PROBE), self.running(_BYTES_FOR_AN_OPTION):
                 next(iter(self.options(part)), None)
         except LimitError as error:
             if error.limit is Limit.TIME:

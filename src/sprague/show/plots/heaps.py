@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.figure import Figure
 
+from sprague.core import allowances
 from sprague.core.game import Game
 from sprague.core.positions import IntArray
 from sprague.engines.misere.presentation import presentation_of
@@ -18,7 +19,6 @@ from sprague.show.tables import outcome_table
 from sprague.solving.misere import periodic_quotient
 from sprague.solving.periods import Period
 
-_SECONDS_FOR_THE_PROVER = 3
 _MOST_POINTS = 20_000
 _BINS = (500, 250)
 _BLOCK = 1 << 20
@@ -31,7 +31,7 @@ def heap_picture(game: Game, count: int) -> Figure:
     if game.misere or game.loopy:
         return _outcomes(game, outcome_table(game, (count,)))
     table = game.table(count)
-    period = period_in(game, table, prover_seconds=_SECONDS_FOR_THE_PROVER)
+    period = period_in(game, table, prover_seconds=allowances.PICTURE)
     rare = rare_heaps(game, table)
     is_too_fine = period is not None and period.period * 40 < count > 300
     figure = new_picture(

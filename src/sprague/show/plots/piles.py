@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
 
+from sprague.core import allowances
 from sprague.core.errors import SpragueError
 from sprague.core.game import Game
 from sprague.core.positions import IntArray, Shape
@@ -22,7 +23,6 @@ from sprague.show.law_lines import law_lines
 from sprague.show.plots.style import ACCENT, INK, VALUES, add_legend, new_picture, whole_ticks
 from sprague.show.tables import outcome_table
 
-_SECONDS_FOR_A_LAW = 3
 _MOST_SLICES = 12
 _MOST_MARKS = 20_000
 _FEW_MARKS = 150
@@ -77,7 +77,7 @@ def _draw_lines(axes: Axes, law: Law, shape: Shape) -> list[Any]:
 
 def _law(game: Game, piles: int) -> Law | None:
     with contextlib.suppress(SpragueError):
-        return discover(game, piles=piles, seconds=_SECONDS_FOR_A_LAW)
+        return discover(game, piles=piles, seconds=allowances.PICTURE)
     return None
 
 

@@ -5,9 +5,10 @@ import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
 from sprague.core.errors import InputError, LimitError
 from sprague.core.game import Game, box_of, require_game, ruleset_of
-from sprague.core.limits import limits
 from sprague.core.positions import Position, Shape
 from sprague.core.questions import question
 from sprague.core.quiet import without_warnings
@@ -100,7 +101,7 @@ def _default_shape(game: Game) -> Shape:
         return (max(repeats.preperiod + 4 * repeats.period, 60) if repeats else _HEAPS_OF_A_SEARCH,)
     heaps = heap_engine(game) if count == 1 else None
     if heaps and heaps.code.breaks:
-        with contextlib.suppress(LimitError), limits(seconds=2):
+        with contextlib.suppress(LimitError), budgeted(allowances.PICTURE):
             found, _ = seek_period(game, _HEAPS_OF_A_CODE)
             return (max(found.preperiod + 4 * found.period, 60) if found else _HEAPS_OF_A_CODE,)
     return _DEFAULT_SHAPES[count]

@@ -1,6 +1,7 @@
 """A part as a position of a game of its own, which the planner answers like any other."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from sprague.catalogue.users.parts.lone import Lone, Valued
@@ -8,7 +9,7 @@ from sprague.core.engine import Engine
 from sprague.core.evidence import Evidence
 from sprague.core.game import play_of
 from sprague.core.play import Policy
-from sprague.core.positions import Position, parts_of
+from sprague.core.positions import Piles, Position, parts_of
 from sprague.rules.collections.listing import Group
 from sprague.rules.collections.part_rules import (
     Axis,
@@ -18,6 +19,9 @@ from sprague.rules.collections.part_rules import (
     pile_rule,
     place_rule,
 )
+from sprague.rules.collections.program import Order
+from sprague.rules.collections.ropes import AFTER, BEFORE
+from sprague.rules.collections.sites import NEW_PILE
 from sprague.rules.collections.splits import Member, Move, Split, new_piles
 from sprague.rules.collections.values import Model
 from sprague.rules.python.ruleset import PythonRule
@@ -36,7 +40,7 @@ class PartGame:
     def engine(self, policy: Policy) -> Engine:
         return self._plays[policy].engine
 
-    def valued(self, parts: list[Position], policy: Policy) -> Valued:
+    def valued(self, parts: Sequence[Position], policy: Policy) -> Valued:
         with Evidence() as evidence:
             values = self.engine(policy).part_values(parts)
         return Valued(values, set(evidence.justifications()))
@@ -64,6 +68,28 @@ class ByGame(Lone):
             else:
                 self._games[key] = PartGame(place_rule(self.split, self._axis, self.length))
         return self._games[key]
+
+    def game_at(self, place: int) -> PartGame:
+        """That of the pile at this place."""
+        return self._game(place if self.split.uses_index else 0)
+
+    @property
+    def goes_by_columns(self) -> bool:
+        """Whether the rule goes through plain piles from the first to the last."""
+        split = self.split
+        is_plain = self._is_pile and split.view.presorted is None and split.order == Order()
+        return is_plain and split.is_in_order and self._shows_forms()
+
+    def option_at(self, place: int) -> Callable[[Piles, Position], Position]:
+        """From a position, and what a move leaves of its pile at this place, to the option."""
+        if self.split.forms == [(BEFORE, NEW_PILE, AFTER)]:
+            return lambda piles, left: (*piles[:place], left, *piles[place + 1 :])
+
+        def option(piles: Piles, left: Position) -> Position:
+            member = Member(piles[place], place)
+            return self.split.option(piles, member, self._move(member, left))
+
+        return option
 
     def explain(self) -> str:
         game = next(reversed(self._games.values()), None) or self._game(0)
@@ -96,16 +122,24 @@ class ByGame(Lone):
             return
         engine = self._game(self._key(member)).engine(policy)
         for option in engine.options_worth(self._axis.of(member.item), value):
-            left = tuple(map(self._axis.back, parts_of(option)))
-            (form,) = self._forms.get(len(left)) or self._forms[None]
-            lead = () if self._is_pile else (Group(((member.item,),), -1, False),)
-            yield Move(form, (Group((left,), 1, False), *lead))
+            yield self._move(member, option)
+
+    def _move(self, member: Member, option: Position) -> Move:
+        left = tuple(map(self._axis.back, parts_of(option)))
+        (form,) = self._forms.get(len(left)) or self._forms[None]
+        lead = () if self._is_pile else (Group(((member.item,),), -1, False),)
+        return Move(form, (Group((left,), 1, False), *lead))
 
     def _shows_forms(self) -> bool:
         """Whether the number of new piles tells how the option is put together."""
         is_mixed = None in self._forms and len(self._forms) > 1
         return not is_mixed and all(len(forms) == 1 for forms in self._forms.values())
 
-    def count_worth(self, member: Member, value: int, policy: Policy) -> int:
-        engine = self._game(self._key(member)).engine(policy)
-        return engine.count_options_worth(self._axis.of(member.item), value)
+    def count_of_all(self, targets: Iterable[tuple[Member, int]], policy: Policy) -> int:
+        by_game: defaultdict[int, list[tuple[Position, int]]] = defaultdict(list)
+        for member, value in targets:
+            by_game[self._key(member)].append((self._axis.of(member.item), value))
+        return sum(
+            sum(self._game(key).engine(policy).counts_worth(*zip(*own, strict=True)))
+            for key, own in by_game.items()
+        )

@@ -10,8 +10,11 @@ from sprague.catalogue.coins.line import Line
 from sprague.catalogue.coins.runs import FixedRuns
 from sprague.catalogue.coins.searched import SearchedLine
 from sprague.catalogue.users.parts.lone import Lone, Valued
+from sprague.core import allowances
 from sprague.core.answers import Justification
+from sprague.core.budgets import lifted
 from sprague.core.engine import Engine, Unsuited
+from sprague.core.errors import Limit, LimitError
 from sprague.core.game import Game
 from sprague.core.huge_sets import HugeSet
 from sprague.core.play import Policy
@@ -27,7 +30,6 @@ from sprague.solving.parts import Outline
 
 # Up to here a search is quicker than any reading.
 _FEW_PLACES = 200
-_PROOF_SECONDS = 10
 
 
 class ByLine(Lone):
@@ -86,8 +88,12 @@ class ByLine(Lone):
         with contextlib.suppress(Unreadable, *FAILURES):
             if all(set(self._heaps.options(n)) == set(range(n)) for n in (1, 2, 30)):
                 prover, claim = prepared(game, "n", None)
-                if (proof := prover.decide(claim, _PROOF_SECONDS)).proved:
+                proof = prover.decide(claim, lifted(allowances.SIDE_PROOF))
+                if proof.proved:
                     return engine_of(Law(prover, claim, proof, ""))
+                if proof.limit in (Limit.TIME, Limit.BUDGET, Limit.MEMORY):
+                    # That is no verdict, so it must not be kept as one.
+                    raise LimitError(proof.reason, limit=proof.limit)
         return None
 
     def _lengths(self, last: int) -> list[int] | None:

@@ -1,12 +1,13 @@
 """What the sum of a position's parts must know of each part alone."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sprague.core.answers import Justification
 from sprague.core.engine import Unsuited
 from sprague.core.huge_sets import HugeSet
+from sprague.core.limits import paced
 from sprague.core.play import Policy
 from sprague.core.positions import Position
 from sprague.rules.collections.splits import Member, Move, Split
@@ -44,11 +45,15 @@ class Lone(ABC):
 
     def moves_worth(self, member: Member, value: int, policy: Policy) -> Iterator[Move]:
         """The moves that leave this value of the member, in the rule's order."""
-        moves = self.split.moves(member, self.length)
+        moves = paced(self.split.moves(member, self.length))
         return (move for move in moves if self.left_value(member, move, policy) == value)
 
     def count_worth(self, member: Member, value: int, policy: Policy) -> int:
-        return sum(1 for _ in self.moves_worth(member, value, policy))
+        return sum(1 for _ in paced(self.moves_worth(member, value, policy)))
+
+    def count_of_all(self, targets: Iterable[tuple[Member, int]], policy: Policy) -> int:
+        """The number of moves that leave of any member the value beside it."""
+        return sum(self.count_worth(member, value, policy) for member, value in targets)
 
     def outline(self) -> Outline | None:
         """How a program could value any part."""

@@ -5,18 +5,21 @@ without endless descents is there because the game of a lone head ends.
 """
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from operator import xor
 from typing import Any
 
+from sprague.catalogue.users.parts.by_game import ByGame
 from sprague.catalogue.users.parts.lone import Lone, Valued
-from sprague.core.answers import Justification
+from sprague.catalogue.users.parts.many_piles import ManyPiles
+from sprague.core.answers import Justification, weakest
+from sprague.core.columns import LEAST_FOR_MOVES
 from sprague.core.digits import decimal
 from sprague.core.engine import Unsuited
 from sprague.core.errors import CycleError, InputError, RuleError
-from sprague.core.evidence import weakest
 from sprague.core.huge_sets import HugeSet
+from sprague.core.limits import paced
 from sprague.core.normal_play import xor_sentence
 from sprague.core.play import Policy
 from sprague.core.positions import Position
@@ -30,6 +33,9 @@ _MOST_BUILT_PLACES = 10**5
 # If the members' moves come in another order than the rule's, so few options are simply tried.
 _MOST_TRIED_ITEMS = 10**5
 _MOST_REMEMBERED = 16
+_MOST_VALUES_NAMED = 12
+# After these, the rule itself will say what is wrong, if anything is.
+_FAULTS = (CycleError, InputError, RuleError, *FAILURES)
 _WORDS = {
     Model.PILES: ("A move changes one pile and looks at no other.", "The piles"),
     Model.TOKENS: ("Each token is a game of its own.", "The places with an odd count"),
@@ -44,6 +50,7 @@ class SumOfParts(Decomposition):
         self._lone, self._split, self._policy = lone, lone.split, policy
         # By id, since hashing a position costs its length. Each entry holds its position.
         self._latest: dict[int, tuple[Position, Valued]] = {}
+        self._latest_many: ManyPiles | None = None
 
     def explain(self) -> str:
         return f"Independent parts. {_WORDS[self._split.view.model][0]} {self._lone.explain()}"
@@ -65,8 +72,7 @@ class SumOfParts(Decomposition):
                 self._latest.clear()
             try:
                 self._latest[id(part)] = part, self._evaluate(part)
-            except (CycleError, InputError, RuleError, *FAILURES):
-                # The rule itself will say what is wrong, if anything is.
+            except _FAULTS:
                 raise Unsuited from None
         return self._latest[id(part)][1]
 
@@ -84,15 +90,68 @@ class SumOfParts(Decomposition):
 
     def justification(self, part: Position) -> Justification:
         values, each = self._valued(part)
+        return self._justifier(each)(values)
+
+    def _justifier(self, each: set[Justification]) -> Callable[[Sequence[int]], Justification]:
+        """From the values of a position's members, which rest on `each`, to its justification."""
         basis = weakest(own.basis for own in each)
         why, subject = _WORDS[self._split.view.model]
-        total = f"The XOR of their values is {decimal(self.value(part))}."
-        total = xor_sentence(subject, values[:]) if 1 < len(values) <= 12 else total
-        general = {own.reason for own in each if own.is_general}
+        general = {own.reason for own in each if own.is_general and own.reason}
         reasons = sorted(
             own.replace("By the proved", "For one part, by the proved") for own in general
         )
-        return Justification(basis, " ".join(filter(None, [why, total, *reasons])))
+
+        def justification(values: Sequence[int]) -> Justification:
+            if 1 < len(values) <= _MOST_VALUES_NAMED:
+                total = xor_sentence(subject, list(values))
+            else:
+                total = f"The XOR of their values is {decimal(reduce(xor, values, 0))}."
+            return Justification(basis, " ".join([why, total, *reasons]))
+
+        return justification
+
+    def applies_to_all(self, parts: Sequence[Position], *, needs_value: bool) -> bool:
+        """Other views are true only of some tuples of piles."""
+        return self._split.view.model in (Model.PILES, Model.TOKENS)
+
+    def _many(self, parts: Sequence[Position]) -> ManyPiles | None:
+        lone = self._lone
+        if not (isinstance(lone, ByGame) and lone.goes_by_columns) or len(parts) < LEAST_FOR_MOVES:
+            return None
+        if self._latest_many is None or self._latest_many.positions is not parts:
+            try:
+                self._latest_many = ManyPiles(lone, self._policy, parts)
+            except _FAULTS:
+                raise Unsuited from None
+        return self._latest_many
+
+    def part_values(self, parts: Sequence[Position]) -> list[int]:
+        many = self._many(parts)
+        return many.totals if many else super().part_values(parts)
+
+    def part_losses(self, parts: Sequence[Position]) -> list[bool]:
+        return [value == 0 for value in self.part_values(parts)]
+
+    def part_justifications(
+        self, parts: Sequence[Position], has_reasons: bool
+    ) -> list[Justification]:
+        if (many := self._many(parts)) is None:
+            return list(map(self.justification, paced(parts)))
+        justification = self._justifier(many.justifications)
+        if not has_reasons:
+            return [justification(())] * len(parts)
+        return list(map(justification, paced(zip(*many.columns, strict=True))))
+
+    def first_options_worth(
+        self, parts: Sequence[Position], values: Sequence[int], most: int
+    ) -> list[list[Position]]:
+        if many := self._many(parts):
+            return many.first_options(values, most)
+        return super().first_options_worth(parts, values, most)
+
+    def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
+        many = self._many(parts)
+        return many.counts(values) if many else super().counts_worth(parts, values)
 
     def _targets(self, part: Position, value: int) -> Iterator[tuple[Member, int]]:
         """Each member, with the value that a move must leave of it."""
@@ -126,8 +185,7 @@ class SumOfParts(Decomposition):
     def count_options_worth(self, part: Position, value: int) -> int:
         if self._split.program.merges:
             return super().count_options_worth(part, value)
-        targets = self._targets(part, value)
-        return sum(self._lone.count_worth(member, left, self._policy) for member, left in targets)
+        return self._lone.count_of_all(self._targets(part, value), self._policy)
 
     def _has_few_options(self, part: Any) -> bool:
         if isinstance(part, HugeSet):

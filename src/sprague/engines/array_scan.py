@@ -1,66 +1,52 @@
-"""The first winning move of very many positions at once.
+"""The wanted options of very many positions at once, found by trying them all.
 
-A rule's description is run on arrays with a row for each position. A row drops out at its first
-option that loses. Rows that need very many rounds are left to be asked about one by one.
+A rule's description is run on arrays with a row for each position. A row drops out once it has as
+many options as are wanted of it.
 """
 
-import contextlib
 import functools
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
+from sprague.core import allowances
 from sprague.core.columns import Columns
+from sprague.core.engine import Engine, Unsuited
 from sprague.core.limits import Pulse
-from sprague.core.positions import IntArray
+from sprague.core.positions import BoolArray, IntArray, Position, Sum
+from sprague.core.work import spend
 from sprague.formulas.expressions import Expr, UnsupportedOperator, Var, variables
 from sprague.formulas.intervals import Bounds, Interval, TooLarge
 from sprague.formulas.vectors import on_arrays
 from sprague.rules.description import Assign, Block, Description, Emit, If, Leave, Loop, Statement
 
-# A statement costs as much as this many rows, however few it has.
-_ROWS_A_STEP = 1000
-# The work may take so many steps for each row, and more for each whose move it has found.
-_STEPS_A_ROW, _STEPS_A_FOUND_ROW = 20, 500
 
+class ArrayScan:
+    """For each row it finds the `counts` of options with the wanted value, or the first `most`.
 
-class Moves(NamedTuple):
-    """The positions in these rows have this option, as one array for each pile of each part."""
-
-    rows: IntArray
-    parts: list[Columns]
-    is_sum: bool
-
-
-class _GivingUp(Exception):
-    """Machine integers might be wrong, a value is missing, or the work is too long."""
-
-
-def first_winning_moves(
-    description: Description, columns: Columns, values_at: Callable[[Columns], "IntArray | None"]
-) -> list[Moves]:
-    run = _Run(description, columns, values_at)
-    with contextlib.suppress(_GivingUp):
-        run.statements(description.body, np.arange(len(columns[0])))
-    return run.found
-
-
-class _Run:
-    """Each method takes the rows that come to it, and returns those that go on after it."""
+    It raises Unsuited if machine integers might be wrong, or the engine lacks an option's value.
+    Each method takes the rows that come to it, and returns those that go on after it.
+    """
 
     def __init__(
         self,
         description: Description,
+        engine: Engine,
         columns: Columns,
-        values_at: Callable[[Columns], "IntArray | None"],
+        values: Sequence[int],
+        most: int | None,
     ) -> None:
-        self.found: list[Moves] = []
-        self._values_at, self._count = values_at, len(columns[0])
+        if description.merges or max(values) >= 2**62:
+            raise Unsuited  # Only the rule itself knows the order and the members of a set.
+        self._engine, self._count, self._most = engine, len(values), most
+        self._is_heap, self._wanted = description.is_heap, np.array(values, np.int64)
+        self._needs_values = any(values) or description.splits
         self._variables: dict[Var, IntArray] = dict(zip(description.piles, columns, strict=True))
         self._leaving: dict[int, list[IntArray]] = {}
-        self._steps_left = _STEPS_A_ROW * (self._count + _ROWS_A_STEP)
         self._pulse = Pulse("finding the moves")
+        self.counts = np.zeros(self._count, np.int64)
+        self.options: list[list[Position]] = [[] for _ in values]
+        self.statements(description.body, np.arange(self._count))
 
     def statements(self, body: list[Statement], rows: IntArray) -> IntArray:
         for statement in body:
@@ -71,9 +57,7 @@ class _Run:
         return rows
 
     def _spend(self, rows: IntArray) -> None:
-        self._steps_left -= len(rows) + _ROWS_A_STEP
-        if self._steps_left < 0:
-            raise _GivingUp
+        spend(allowances.ARRAY_STEP + len(rows) * allowances.ARRAY_ROW)
 
     def _statement(self, statement: Statement, rows: IntArray) -> IntArray:
         match statement:
@@ -97,7 +81,7 @@ class _Run:
 
     def _loop(self, loop: Loop, rows: IntArray) -> IntArray:
         if not isinstance(loop.step, int) or abs(loop.step) > 2**32:
-            raise _GivingUp
+            raise Unsuited
         stops = np.zeros(self._count, np.int64)
         stops[rows] = self._value(loop.stop or 0, rows)
         self._assign(
@@ -120,19 +104,38 @@ class _Run:
 
     def _emit(self, option: Emit, rows: IntArray) -> IntArray:
         parts = [[self._value(pile, rows) for pile in part] for part in option.parts]
-        total = np.zeros(len(rows), np.int64)
-        for part in parts:
-            values = self._values_at(part) if min(pile.min() for pile in part) >= 0 else None
-            if values is None:
-                raise _GivingUp
-            total ^= values
-        loses = total == 0
-        if loses.any():
-            chosen: list[Columns] = [[pile[loses] for pile in part] for part in parts]
-            self.found.append(Moves(rows[loses], chosen, option.is_sum))
-            self._steps_left += _STEPS_A_FOUND_ROW * int(loses.sum())
-        going_on: IntArray = rows[~loses]
+        is_wanted = self._is_wanted(parts, rows)
+        found = rows[is_wanted]
+        self.counts[found] += 1
+        if self._most is None or not len(found):
+            return rows
+        listed = [self._positions([pile[is_wanted] for pile in part]) for part in parts]
+        options = listed[0] if listed else []
+        if option.is_sum:
+            options = [Sum(*(part[at] for part in listed)) for at in range(len(found))]
+        for row, own in zip(found.tolist(), options, strict=True):
+            self.options[row].append(own)
+        going_on: IntArray = rows[self.counts[rows] < self._most]
         return going_on
+
+    def _is_wanted(self, parts: list[list[IntArray]], rows: IntArray) -> BoolArray:
+        if any(pile.min() < 0 for part in parts for pile in part):
+            raise Unsuited
+        if not self._needs_values:
+            if (losses := self._engine.losses_at(parts[0])) is None:
+                raise Unsuited
+            return losses
+        difference = self._wanted[rows]
+        for part in parts:
+            if (values := self._engine.values_at(part)) is None:
+                raise Unsuited
+            difference ^= values
+        is_wanted: BoolArray = difference == 0
+        return is_wanted
+
+    def _positions(self, piles: list[IntArray]) -> list[Position]:
+        columns = [pile.tolist() for pile in piles]
+        return list(columns[0] if self._is_heap else zip(*columns, strict=True))
 
     def _assign(self, assignments: list[tuple[Var, Expr]], rows: IntArray) -> None:
         """All values are taken before any is assigned."""
@@ -144,10 +147,18 @@ class _Run:
         if not len(rows):
             return rows
         given = {variable: self._variables[variable][rows] for variable in variables(expr)}
-        ranges = tuple((name, int(own.min()), int(own.max())) for name, own in given.items())
+        ranges = tuple(
+            (name, *_rounded(int(own.min()), int(own.max()))) for name, own in given.items()
+        )
         if not _is_exact(expr, ranges):
-            raise _GivingUp
+            raise Unsuited
         return np.broadcast_to(on_arrays(expr, given), rows.shape)
+
+
+def _rounded(least: int, most: int) -> tuple[int, int]:
+    """Outwards to powers of two, with the same signs, so that many rounds share one check."""
+    low = 1 << least.bit_length() - 1 if least > 0 else -(1 << least.bit_length()) * (least < 0)
+    return low, (1 << most.bit_length()) - 1 if most >= 0 else -1
 
 
 @functools.lru_cache(maxsize=1024)

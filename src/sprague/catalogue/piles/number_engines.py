@@ -4,12 +4,12 @@ from sprague.catalogue.piles.one_or_all import OneOrAll
 from sprague.core.positions import Arity
 from sprague.core.ruleset import Ruleset
 from sprague.engines.search import PlainSearch
-from sprague.solving.methods import Boxes, Methods
+from sprague.solving.game_engines import Boxes, GameEngines
 
 _MOST_SIEVED_PILES = 32
 
 
-class NumberMethods(Methods):
+class NumberEngines(GameEngines):
     def __init__(self, ruleset: Ruleset) -> None:
         super().__init__(ruleset, [OneOrAll(ruleset)], PlainSearch(ruleset))
 

@@ -1,0 +1,121 @@
+"""How much work each step may do. Every budget comes from here.
+
+The unit is a second of one ordinary core. Work that can be counted has a price in that unit, and
+other work is measured in processor time. No allowance is a time on the wall clock.
+"""
+
+# The prices of counted work.
+
+# One option in the plain search, for a position of up to `MEMBERS_A_MOVE` members.
+MOVE, MEMBERS_A_MOVE = 1e-6, 16
+# A position in the plain search, beyond its moves.
+POSITION = 4e-6
+# One step of a compiled rule, and compiling it.
+COMPILED_STEP, COMPILATION, SPEED_UP_WHEN_COMPILED = 4e-9, 0.16, 30
+# One statement of a rule on arrays, and each row that it has.
+ARRAY_STEP, ARRAY_ROW = 3e-5, 3e-8
+# One option whose value is looked up, and one cell of a table that a law fills.
+TRIED_OPTION, CELL_BY_LAW = 3e-6, 1e-7
+# One question to the planner, beyond the work of its method.
+INQUIRY = 2e-5
+# One operation on automata, and each transition that it makes.
+AUTOMATON, TRANSITION = 1e-4, 1e-7
+# Fresh memory takes time, and a method that needs less of it is to be preferred.
+BYTE = 3e-9
+# Counted work is stopped by processor time if it is this many times slower than its price.
+SLACK, LEAST_SLACK = 3, 0.02
+# z3's steps. Some of its methods seldom count, so the time that this gives them is generous.
+Z3_STEPS_A_SECOND = 200_000
+
+# One question. A time limit takes the place of `QUESTION` and `UNASKED`.
+
+# All methods that have no end in sight. Start-up and freeing memory come on top.
+QUESTION = 16
+# Of that, a conjecture can count on this much.
+CONJECTURE = 5
+# A part that took real work earns the next one this much.
+AFTER_PROGRESS = 4
+# No part gets less, so that an easy one is never refused for what the others took.
+LEAST_FOR_A_PART = 0.5
+# Work that is estimated to take longer is refused.
+UNASKED = 3600
+# Work that is expected to finish may take this many times its estimate, and a little more.
+OVER_ESTIMATE, BEYOND_ESTIMATE = 3, 4
+# Progress is extrapolated after this much work.
+BEFORE_EXTRAPOLATING = 1
+# A rule that goes on so long past a budget, without giving an option, is interrupted.
+RULE_OVERRUN = 0.2
+
+# The planner's rounds, each with twice the effort of the one before.
+
+FIRST_ROUND = 0.01
+# From these rounds on, it is worth reading the rule, compiling it, and looking for a law.
+READING, STRUCTURE, COMPILING, LAWS = 0.02, 0.08, 0.16, 0.32
+# The first turn of the compiled search, and that of a search for a law.
+LEAST_COMPILED_TURN, LEAST_LAW_TURN = 0.32, 1.28
+# The first turn of a law that is known, whose moves may take long to find.
+KNOWN_LAW_TURN = 5.12
+# Small positions are computed although a law is known, until that has taken this much in all.
+BESIDE_A_LAW = 0.5
+# The round in which a law of whole positions is sought for a position of very few piles.
+UNLIKELY_WHOLE_LAW = 5.12
+# A misère quotient's first turn, and the round of one that is unlikely to be found.
+LEAST_QUOTIENT_TURN, UNLIKELY_QUOTIENT = 0.16, 0.64
+SMALLEST_FIRST = 0.25
+# A search that looks too long for a round may be lucky, and gets this share of it.
+LONG_SHOT, COMPILED_LONG_SHOT = 1 / 8, 1 / 4
+# A conjecture waits for a method that is expected to finish within this, and for a proof's turns.
+BEFORE_GUESSING, PROOF_BEFORE_GUESSING = 10, 2.56
+# The last round for a value that was not asked for, unless the outcome took longer.
+EXTRA_VALUE = 0.64
+# The same for a family's own engine, which knows its cost.
+OWN_EXTRA_VALUE = 20
+
+# Looking at a rule.
+
+# Its first option, or a few short plays.
+PROBE = 0.5
+# The random plays from which a search's size is estimated.
+OUTLOOK = 0.1
+# A search of piles that runs longer has its memory estimated.
+SEARCH_BEFORE_AN_ESTIMATE = 0.25
+# Counting or sorting the first options of a few positions.
+FIRST_OPTIONS = 0.03
+# Comparing what was read with the rule itself.
+COMPARISON = 0.3
+# A rule that takes longer for a few options of a small position is not run on a huge one.
+QUICK_OPTIONS = 0.02
+# The options by which an answer from a conjecture is checked.
+CHECKED_OPTIONS = 0.25
+# Replaying a counterexample, and testing a claim that has no proof.
+REPLAY, TESTING, TESTING_A_SAVED_LAW = 1, 0.3, 1
+
+# Laws. Those that `lifted` is applied to grow with the user's time limit.
+
+LAW, WHOLE_LAW, PERIOD, QUOTIENT = 10, 16, 4, 10
+PROOF, VERIFICATION = 30, 60
+# Proofs that a search for a law of whole positions tries: each, for one length, and of rivals.
+WHOLE_PROOF, ONE_LENGTH, RIVALS = 8, 3, 6
+# A proof on the way to something else, such as a period or the Ruler theorem.
+SIDE_PROOF = 20
+# With the losing positions proved, values are sought while the next table is this cheap.
+EXTRA_TABLE = 0.4
+# A conjecture is tested on larger tables until the next would take this long.
+TABLE_FOR_A_CONJECTURE = 4
+SHORT_PROOF, REWORDING, EXTRA_STRATEGY, TEMPLATE = 1, 8, 2, 0.5
+# Automata get this before z3 has a try.
+AUTOMATA_WITH_FEW_VARIABLES, AUTOMATA_WITH_MANY = 1, 0.25
+# The automata for the moves of very many positions.
+AUTOMATA_FOR_MANY = 0.3
+# A move by a law of whole positions: trying options, and solving for one.
+TRYING_OPTIONS, SOLVING_FOR_A_MOVE = 1, 8
+
+# What stands beside an answer, and may be left out.
+
+PICTURE, PREVIEW, MENU, LEGALITY = 3, 1, 0.3, 3
+SHOWN_PERIOD = 0.5
+
+# Contests.
+
+EXPORTED_LAW, EXPORTED_WHOLE_LAW, LAW_BESIDE_A_TABLE, ORACLE_LAW = 30, 40, 4, 5
+PROGRAM_TRIAL = 20

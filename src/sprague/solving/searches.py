@@ -1,0 +1,189 @@
+"""A search as an attempt in the race, with the estimates that give its price."""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeVar
+
+from sprague.core import allowances
+from sprague.core.budgets import budgeted
+from sprague.core.engine import Engine, Unsuited
+from sprague.core.errors import Limit, LimitError, RuleError
+from sprague.core.limits import MOST_OPTIONS_AT_ONCE, current_limits
+from sprague.core.play import Play
+from sprague.core.positions import Position, Shape, short_text, size_of
+from sprague.core.refusals import Refusals
+from sprague.core.ruleset import Ruleset
+from sprague.core.work import Budget
+from sprague.engines.search_budget import price_of_a_move, with_room
+from sprague.solving.race import Attempt, Method, Race
+from sprague.solving.sizes import is_vast
+
+if TYPE_CHECKING:
+    from sprague.engines.outlook import Outlook
+
+_Answer = TypeVar("_Answer")
+
+PLAIN, COMPILED = "the search", "the compiled search"
+_BYTES_PER_OPTION = 40
+_OPTIONS_COUNTED = 500
+_ASTRONOMICAL = 10**100
+# The estimate of what play reaches is rough, so this allows for several times too many positions.
+_MOST_COMPILED_PER_BYTE = 1 / 8
+_MOST_PILES_BY_SIZES = 8
+
+
+class Search:
+    """The searches from one position, or over the box `shape` that has it as its far corner."""
+
+    def __init__(self, ruleset: Ruleset, root: Position, shape: Shape | None = None) -> None:
+        self._ruleset, self._root, self._shape = ruleset, root, shape
+
+    def plain(self, search: Engine | Play, ask: Callable[[], _Answer]) -> Attempt[_Answer]:
+        was_empty = search.is_empty
+
+        def run() -> _Answer:
+            self._require_few_options()
+            with self._ruleset.running():
+                return with_room(search, ask, was_empty=was_empty)
+
+        may_be_lucky = self._shape is None and not self._is_greedy
+        may_be_interrupted = self._ruleset.may_be_interrupted
+        return Attempt(
+            PLAIN,
+            run,
+            price=lambda: math.inf if self._is_greedy else self.price,
+            forecast=lambda: self._forecast(is_compiled=False),
+            long_shot=allowances.LONG_SHOT * may_be_lucky,
+            opens=may_be_lucky,
+            is_counted=True,
+            is_open_ended=self._shape is None,
+            overrun=allowances.RULE_OVERRUN if may_be_interrupted else allowances.QUESTION,
+        )
+
+    def compiled(
+        self, search: Engine, ask: Callable[[], _Answer], *, is_ready: bool
+    ) -> Attempt[_Answer]:
+        """The system is not made to refuse it memory, which LLVM would not survive."""
+        return Attempt(
+            COMPILED,
+            functools.partial(with_room, search, ask, was_empty=search.is_empty),
+            price=lambda: self.price / allowances.SPEED_UP_WHEN_COMPILED,
+            forecast=lambda: self._forecast(is_compiled=True),
+            least_turn=allowances.FIRST_ROUND if is_ready else allowances.LEAST_COMPILED_TURN,
+            long_shot=allowances.COMPILED_LONG_SHOT * (self._shape is None),
+            opens=is_ready,
+            is_counted=True,
+            is_open_ended=self._shape is None,
+            supersedes=PLAIN,
+        )
+
+    def smallest_first(self, search: Engine, ask: Callable[[], _Answer]) -> Attempt[_Answer]:
+        """One short try. Small options are quick to settle, and one that loses is enough."""
+
+        def run() -> _Answer:
+            budget = Budget(allowances.SMALLEST_FIRST, is_counted=True)
+            with Refusals(), budgeted(budget), self._ruleset.running(), search.smallest_first():
+                return ask()
+            raise Unsuited
+
+        return Attempt("small options first", run, plans_itself=True)
+
+    @property
+    def is_a_long_shot(self) -> bool:
+        """Whether only luck could end it, and it is safe to try for that."""
+        is_safe = not self._is_greedy and self._ruleset.may_be_interrupted
+        return self.price > allowances.QUESTION and is_safe
+
+    @property
+    def fits_when_compiled(self) -> bool:
+        return self._positions <= _MOST_COMPILED_PER_BYTE * current_limits().memory
+
+    @functools.cached_property
+    def price(self) -> float:
+        """Of the plain search, if it visits all that play reaches. It is 0 if nobody knows."""
+        if self._positions in (0, math.inf):
+            return self._positions
+        # A usual position is taken to have half as many moves as the root.
+        moves = self.root_moves / 2 * price_of_a_move(self._root)
+        return self._positions * (moves + allowances.POSITION)
+
+    @property
+    def root_moves(self) -> float:
+        """Where they are too many to count, they are taken to be as many as the tokens."""
+        if self._root_options < _OPTIONS_COUNTED:
+            return self._root_options
+        return max(_OPTIONS_COUNTED, min(size_of(self._root), _ASTRONOMICAL))
+
+    @functools.cached_property
+    def _positions(self) -> float:
+        from sprague.engines.reach import sizes_reached
+
+        if self._shape is not None:
+            return min(math.prod(self._shape), _ASTRONOMICAL)
+        if is_vast(self._root):
+            return math.inf
+        if (piles := self._ruleset.piles_of(self._root)) is None:
+            return 0
+        if self._root_options == _OPTIONS_COUNTED:
+            # Short plays see only the first options, and the others may move any pile.
+            return min(math.prod(abs(pile) + 1 for pile in piles), _ASTRONOMICAL)
+        with Refusals(), budgeted(allowances.PROBE), self._ruleset.running():
+            return min(math.prod(sizes_reached(self._ruleset, self._root)), _ASTRONOMICAL)
+        return math.inf
+
+    @functools.cached_property
+    def _root_options(self) -> int:
+        """Their number, or `_OPTIONS_COUNTED` if they are more or come slowly."""
+        try:
+            with Refusals(), budgeted(allowances.PROBE), self._ruleset.running():
+                if not self._is_greedy:
+                    options = self._ruleset.value_options(self._root)
+                    return len(list(itertools.islice(options, _OPTIONS_COUNTED)))
+        except RuleError:
+            return 0  # The search will meet the fault, if it must.
+        return _OPTIONS_COUNTED
+
+    def _forecast(self, *, is_compiled: bool) -> float:
+        speed_up = allowances.SPEED_UP_WHEN_COMPILED if is_compiled else 1
+        piles = self._ruleset.piles_of(self._root)
+        is_known = piles is not None and len(piles) <= _MOST_PILES_BY_SIZES
+        if self._shape is not None or (is_known and self.price / speed_up > allowances.UNASKED):
+            return self.price / speed_up
+        if self._is_greedy:
+            return math.inf
+        return (self._outlook.compiled() if is_compiled else self._outlook).expected_seconds
+
+    @functools.cached_property
+    def _outlook(self) -> "Outlook":
+        from sprague.engines.outlook import outlook_from
+
+        with self._ruleset.running():
+            return outlook_from(self._ruleset, self._root)
+
+    @functools.cached_property
+    def _is_greedy(self) -> bool:
+        """Whether the rule builds a long list of options, during which it cannot be stopped."""
+        return self._builds_more_than(MOST_OPTIONS_AT_ONCE)
+
+    def _builds_more_than(self, most: int) -> bool:
+        runs_the_rule = self._ruleset.value_options == self._ruleset.options
+        return runs_the_rule and self._ruleset.builds_more_than(self._root, most)
+
+    def _require_few_options(self) -> None:
+        most = current_limits().memory // _BYTES_PER_OPTION
+        if (self._is_greedy or most < MOST_OPTIONS_AT_ONCE) and self._builds_more_than(most):
+            raise LimitError(
+                f"at {short_text(self._root)} the rule collects more options than fit the memory "
+                "budget; let it yield them one by one",
+                limit=Limit.MEMORY,
+            )
+
+
+def searched_alone(play: Play, root: Position, ask: Callable[[], _Answer]) -> _Answer:
+    """For a search that has no rival."""
+    attempt = replace(Search(play.ruleset, root).plain(play, ask), opens=False, long_shot=0)
+    only = replace(attempt, price=lambda: math.inf)
+    return Race(lambda: short_text(root), [Method(PLAIN, 0, lambda: [only])]).run()
