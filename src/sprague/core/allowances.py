@@ -63,7 +63,7 @@ UNLIKELY_WHOLE_LAW = 5.12
 LEAST_QUOTIENT_TURN, UNLIKELY_QUOTIENT = 0.16, 0.64
 SMALLEST_FIRST = 0.25
 # A search that looks too long for a round may be lucky, and gets this share of it.
-LONG_SHOT, COMPILED_LONG_SHOT = 1 / 8, 1 / 4
+LONG_SHOT, COMPILED_LONG_SHOT, SCAN_LONG_SHOT = 1 / 8, 1 / 4, 1 / 4
 # A conjecture waits for a method that is expected to finish within this, and for a proof's turns.
 BEFORE_GUESSING, PROOF_BEFORE_GUESSING = 10, 2.56
 # The last round for a value that was not asked for, unless the outcome took longer.

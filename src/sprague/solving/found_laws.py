@@ -11,11 +11,13 @@ from typing import TYPE_CHECKING
 
 from sprague.core import allowances
 from sprague.core.answers import Basis
-from sprague.core.budgets import Account, budgeted, lifted
+from sprague.core.budgets import Account, at_most, lifted
 from sprague.core.engine import Engine, Unsuited
+from sprague.core.errors import Limit, LimitError
 from sprague.core.game import Game
-from sprague.core.limits import Pulse
+from sprague.core.limits import TRY_ANYWAY, Pulse
 from sprague.core.positions import Arity, Kind, Position, kind_of
+from sprague.core.work import Budget
 from sprague.solving.game_engines import GameEngines
 from sprague.solving.sizes import has_few_piles
 
@@ -40,9 +42,10 @@ class FoundLaws:
         self.may_cover_whole_positions = not (engines.own or loopy)
         # Laws of whole positions are under `_ANY_LENGTH`. Those with values come first.
         self._proved: defaultdict[Kind, list[Engine]] = defaultdict(list)
-        # The conjectures that the question with this account has used.
         self._guessed: defaultdict[Kind, list[Engine]] = defaultdict(list)
-        self._guessed_in: Account | None = None
+        # For each conjecture, the account of the latest question that used it.
+        self._used_in: dict[Engine, Account] = {}
+        self._period_work = 0.0
         self._laws: dict[Engine, Law] = {}
         # For each arity without a law for all parameters, the allowance that did not find one.
         self._not_parametric: dict[tuple[Arity, bool], float] = {}
@@ -51,8 +54,17 @@ class FoundLaws:
         return self._among(self._proved, part)
 
     def guessed_for(self, part: Position) -> Iterator[Engine]:
+        return self._among(self._guessed, part)
+
+    def note_use(self, engine: Engine) -> None:
+        if any(engine in laws for laws in self._guessed.values()):
+            with Account() as account:
+                self._used_in[engine] = account
+
+    def is_in_use(self, conjecture: Engine) -> bool:
+        """Whether the question in hand rests on it already."""
         with Account() as account:
-            return self._among(self._guessed if account is self._guessed_in else {}, part)
+            return self._used_in.get(conjecture) is account
 
     def latest(self) -> Engine | None:
         """A proved law for positions like that of the latest question."""
@@ -70,9 +82,13 @@ class FoundLaws:
             self._keep(self._proved, kind_of(part), engine)
         return engine
 
-    def may_have_period(self, part: Position) -> bool:
+    def least_work_for_a_period(self, part: Position) -> float | None:
+        """None if no period can be proved. A proof needs more heaps than a move can take."""
         heaps = self._heaps(part)
-        return heaps is not None and heaps.code.has_window
+        if heaps is None or not heaps.code.has_window:
+            return None
+        removal = max((removed for removed, _ in heaps.code.digits), default=0)
+        return heaps.cost(2 * removal, needs_value=True).seconds
 
     def is_octal(self, part: Position) -> bool:
         """For a finite octal code, no law is known but a period."""
@@ -84,10 +100,18 @@ class FoundLaws:
         assert heaps is not None
         last = heap if self.is_octal(heap) else _MOST_HEAPS_BY_KNAPSACK
         count = min(last + 1, heaps.most_heaps)
-        with budgeted(lifted(allowances.PERIOD), "the search for one"):
-            heaps.seek_period(count)
+        # All turns and questions share the allowance, as each goes on from the known heaps.
+        budget = Budget(max(lifted(allowances.PERIOD) - self._period_work, allowances.FIRST_ROUND))
+        try:
+            with at_most(budget):
+                heaps.seek_period(count)
+        finally:
+            self._period_work += budget.used
         if heaps.cycle is None:
-            raise Unsuited(f"{count:,} heaps prove none")
+            if heaps.known < count:
+                reason = f"{heaps.known:,} heaps prove none. {TRY_ANYWAY}"
+                raise LimitError(reason, limit=Limit.EFFORT)
+            raise Unsuited(f"{heaps.known:,} heaps prove none")
         if heaps in self._engines.own:
             return heaps
         from sprague.laws.period_engine import period_engine
@@ -145,9 +169,6 @@ class FoundLaws:
         self._laws[engine_of(law)] = law
         if law.basis is Basis.PROVED:
             return self._keep(self._proved, kind, engine_of(law))
-        with Account() as account:
-            if account is not self._guessed_in:
-                self._guessed_in, self._guessed = account, defaultdict(list)
         return self._keep(self._guessed, kind, engine_of(law))
 
     def _keep(self, laws: defaultdict[Kind, list[Engine]], kind: Kind, engine: Engine) -> Engine:

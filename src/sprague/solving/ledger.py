@@ -6,17 +6,23 @@ class Ledger:
 
     def __init__(self) -> None:
         # The counted work of the attempts that answered.
-        self.total = 0.0
-        # For each method, the total at its latest turn, and that turn's budget.
+        self.total = self._largest = 0.0
+        # For each method, the recurring work at its latest turn, and that turn's budget.
         self._turns: dict[str, tuple[float, float]] = {}
 
     def credit(self, method: str) -> float:
         """The work since the method's latest turn, once that would pay for one twice as long."""
-        total, turn = self._turns.get(method, (0, 0))
-        return self.total - total if self.total - total >= 2 * turn else 0
+        before, turn = self._turns.get(method, (0, 0))
+        since = self._recurring - before
+        return since if since >= 2 * turn else 0
+
+    @property
+    def _recurring(self) -> float:
+        """One large table is no sign that more will follow."""
+        return self.total - self._largest
 
     def note_turn(self, method: str, turn: float) -> None:
-        self._turns[method] = self.total, turn
+        self._turns[method] = self._recurring, turn
 
     def note_answer(self, work: float) -> None:
-        self.total += work
+        self.total, self._largest = self.total + work, max(self._largest, work)

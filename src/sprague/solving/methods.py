@@ -94,10 +94,18 @@ def _known_laws(inquiry: _Inquiry) -> _Offers:
         yield _of_a_known_law("the proved law", inquiry, law)
 
 
-def _current_conjecture(inquiry: _Inquiry) -> _Offers:
+def _current_conjectures(inquiry: _Inquiry) -> _Offers:
     """Once a question rests on a conjecture, sure methods for its other parts gain nothing."""
-    for law in filter(inquiry.job.suits_law, inquiry.laws.guessed_for(inquiry.part)):
+    in_use = filter(inquiry.laws.is_in_use, inquiry.laws.guessed_for(inquiry.part))
+    for law in filter(inquiry.job.suits_law, in_use):
         yield _of_a_known_law("the conjecture", inquiry, law)
+
+
+def _earlier_conjectures(inquiry: _Inquiry) -> _Offers:
+    for law in inquiry.laws.guessed_for(inquiry.part):
+        if law not in inquiry.known_laws and inquiry.job.suits_law(law):
+            attempt = _of_a_known_law("the conjecture", inquiry, law)
+            yield replace(attempt, is_guess=True, defers=True)
 
 
 def _quotient(inquiry: _Inquiry) -> _Offers:
@@ -144,19 +152,21 @@ def _structure(inquiry: _Inquiry) -> _Offers:
 
 
 def _period(inquiry: _Inquiry) -> _Offers:
-    if inquiry.laws.may_have_period(inquiry.part):
-        attempt = _of_a_law(
-            "a period", inquiry, functools.partial(inquiry.laws.by_period, inquiry.part)
-        )
-        yield replace(attempt, least_turn=allowances.STRUCTURE, is_proof=True)
+    if (least := inquiry.laws.least_work_for_a_period(inquiry.part)) is not None:
+        seek = functools.partial(inquiry.laws.by_period, inquiry.part)
+        price = least + inquiry.job.work_by_law()
+        attempt = _of_a_law("a period", inquiry, seek)
+        yield replace(attempt, price=lambda: price, least_turn=allowances.STRUCTURE, is_proof=True)
 
 
 def _law_for_all_parameters(inquiry: _Inquiry) -> _Offers:
+    """Its search could not go on after a stop. So it has one turn, after any likely rival."""
     if inquiry.has_few_piles and inquiry.laws.has_large_parameters(inquiry.part):
         seek = functools.partial(
             inquiry.laws.for_all_parameters, inquiry.part, needs_value=inquiry.job.needs_value
         )
-        yield replace(_of_a_law("a law for all parameters", inquiry, seek), is_proof=True)
+        attempt = _of_a_law("a law for all parameters", inquiry, seek)
+        yield replace(attempt, least_turn=allowances.LAW, is_proof=True, defers=True)
 
 
 def _seeking_for_piles(inquiry: _Inquiry, *, may_guess: bool) -> Callable[[], Engine]:
@@ -197,7 +207,7 @@ def _of_whole_positions(name: str, inquiry: _Inquiry, *, may_guess: bool) -> Att
 
 def _may_have_whole_law(inquiry: _Inquiry) -> bool:
     is_lone = inquiry.job.may_be_lucky and has_a_form(inquiry.part)
-    return is_lone and inquiry.laws.may_cover_whole_positions
+    return is_lone and inquiry.laws.may_cover_whole_positions and not inquiry.known_laws
 
 
 def _law_of_whole_positions(inquiry: _Inquiry) -> _Offers:
@@ -283,7 +293,7 @@ METHODS = (
     Row("own", _FIRST, _COMPUTE, _own_engines),
     Row("at hand", _FIRST, _COMPUTE, _at_hand),
     Row("known law", _FIRST, _PROVE, _known_laws),
-    Row("current conjecture", _FIRST, _GUESS, _current_conjecture),
+    Row("current conjecture", _FIRST, _GUESS, _current_conjectures),
     Row("quotient", _FIRST, _COMPUTE, _quotient, True),
     Row("parts of a large position", _FIRST, _COMPUTE, functools.partial(_parts, of_large=True)),
     Row("parts", _READING, _COMPUTE, functools.partial(_parts, of_large=False), True),
@@ -301,10 +311,11 @@ METHODS = (
         functools.partial(_compiled_search, is_ready=False),
         True,
     ),
+    Row("earlier conjecture", allowances.COMPILING, _GUESS, _earlier_conjectures),
     Row("search", _FIRST, _COMPUTE, _plain_search),
     Row("small options first", 2 * _LAWS, _PROVE, _small_options_first),
     Row("piecemeal", _FIRST, _COMPUTE, _piecemeal),
-    Row("conjecture", _LAWS, _GUESS, _conjectures, True),
+    Row("conjecture", _LAWS, _GUESS, _conjectures),
 )
 # After a refusal, these say whether a guess would answer.
 GUESSING = tuple(row for row in METHODS if row.policy is _GUESS or row.name.startswith("parts"))

@@ -99,7 +99,7 @@ class NextMove(_OfMoves[Found]):
             ONE_BY_ONE,
             lambda: Found(self._scan.following(), None),
             price=lambda: self._scan.price,
-            long_shot=allowances.LONG_SHOT,
+            long_shot=allowances.SCAN_LONG_SHOT,
             opens=True,
             is_counted=True,
         )
@@ -115,7 +115,7 @@ class MoveCount(_OfMoves[int]):
             self._scan.count,
             price=lambda: self._scan.price,
             forecast=lambda: self._scan.price,
-            long_shot=allowances.LONG_SHOT,
+            long_shot=allowances.SCAN_LONG_SHOT,
             opens=True,
             is_counted=True,
         )

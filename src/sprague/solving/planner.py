@@ -62,6 +62,7 @@ class Planner:
         race = Race(job.subject, methods, self.engines.ledgers[job.kind], reserve=reserve)
         answered = race.run(last_round)
         if answered.engine is not None and answered.engine is not self.engines.search:
+            self.laws.note_use(answered.engine)
             rests_on(functools.partial(answered.engine.justification, job.part))
         return answered
 

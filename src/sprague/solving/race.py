@@ -81,6 +81,12 @@ class _Runner(Generic[_Found]):
         self.is_out = False
         self.error: Exception | None = None
 
+    @property
+    def expected(self) -> float:
+        """A table that has passed its estimate is still expected, a little later each time."""
+        later = 0 if self.attempt.is_open_ended else 4 * self.last_turn
+        return max(self.attempt.forecast(), later)
+
 
 class Race(Generic[_Found]):
     """`reserve` is the part of the account that is kept for a conjecture after a refusal."""
@@ -195,12 +201,13 @@ class Race(Generic[_Found]):
 
     def _patience(self, waiting: Attempt[_Found]) -> float:
         """The effort that the other sure methods get before this one has a turn."""
-        others = (own.attempt for own in self._contenders() if own.attempt is not waiting)
-        rivals = [attempt for attempt in others if not attempt.is_guess]
-        soonest = min((rival.forecast() for rival in rivals), default=math.inf)
+        rivals = [
+            own for own in self._contenders() if not (own.attempt.defers or own.attempt.is_guess)
+        ]
+        soonest = min((rival.expected for rival in rivals), default=math.inf)
         if soonest <= allowances.BEFORE_GUESSING:
             return soonest
-        may_be_proved = waiting.is_guess and any(rival.is_proof for rival in rivals)
+        may_be_proved = waiting.is_guess and any(own.attempt.is_proof for own in self._contenders())
         return allowances.PROOF_BEFORE_GUESSING if may_be_proved else 0
 
     def _takes_turn(self, runner: _Runner[_Found], turn: float) -> bool:
@@ -249,7 +256,9 @@ class Race(Generic[_Found]):
                 raise
             self._retire(runner, error)
         finally:
-            runner.used += budget.used if budget else 0
+            used = budget.used if budget else 0
+            # Work with few safe points may have passed its turn by far.
+            runner.used, runner.last_turn = runner.used + used, max(runner.last_turn, used / 2)
         if self._answers:
             self._ledger.note_answer(runner.used if attempt.is_counted else 0)
             if runner.used > allowances.LAWS:

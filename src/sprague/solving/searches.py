@@ -89,7 +89,7 @@ class Search:
                 return ask()
             raise Unsuited
 
-        return Attempt("small options first", run, plans_itself=True)
+        return Attempt("small options first", run, plans_itself=True, defers=True)
 
     @property
     def is_a_long_shot(self) -> bool:
@@ -152,7 +152,7 @@ class Search:
         is_known = piles is not None and len(piles) <= _MOST_PILES_BY_SIZES
         if self._shape is not None or (is_known and self.price / speed_up > allowances.UNASKED):
             return self.price / speed_up
-        if self._is_greedy:
+        if self._is_greedy or is_vast(self._root):
             return math.inf
         return (self._outlook.compiled() if is_compiled else self._outlook).expected_seconds
 

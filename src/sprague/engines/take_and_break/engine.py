@@ -55,6 +55,11 @@ class Heaps(Engine):
         return f"A take-and-break code (C++): {method}, until a period is proved."
 
     @property
+    def known(self) -> int:
+        """How many heaps have been computed."""
+        return len(self._store.values)
+
+    @property
     def most_heaps(self) -> int:
         """How many values fit the memory budget."""
         return current_limits().memory // BYTES_PER_HEAP

@@ -5,6 +5,7 @@ as the heap grows. By evaluating, each amount becomes available exactly at the h
 size. So the amounts of the largest heap give those of all.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sprague.core.limits import Pulse
@@ -44,6 +45,7 @@ class Amounts:
             raise Unreadable("some heaps are not legal")
         (self._heap,) = description.piles
         self._sources = [self._source(family) for family in families]
+        self._stopped: dict[int, tuple[Iterator[int], set[int]]] = {}
 
     def _source(self, family: Family) -> _Source:
         heap = self._heap
@@ -70,20 +72,28 @@ class Amounts:
 
     def up_to(self, heap: int) -> list[int]:
         """The amounts, rising. Raises whatever the rule raises at this heap."""
-        found, pulse = set(), Pulse("listing the amounts")
+        listing, found = self._stopped.pop(heap, None) or (self._listed(heap), set())
+        pulse = Pulse("listing the amounts")
+        for amount in listing:
+            found.add(amount)
+            # The rule's test of an amount may be slow, so a stop here must not lose the work.
+            self._stopped = {heap: (listing, found)}
+            pulse()
+            self._stopped = {}
+        return sorted(found)
+
+    def _listed(self, heap: int) -> Iterator[int]:
         for family, keys, values, opens, _ in self._sources:
             listing = Description((self._heap,), False, family.statements([Emit((values,))]))
             is_open = value_function((self._heap, *keys), opens)
             for amount, *key in options_function(listing)(heap):
-                pulse()
                 if (
                     not 1 <= amount <= heap
                     or not is_open(amount, *key)
                     or is_open(amount - 1, *key)
                 ):
                     raise Unreadable(f"taking {amount} needs more or less than it", family.place)
-                found.add(amount)
-        return sorted(found)
+                yield amount
 
     def excluded(self) -> list[int]:
         """The amounts that may not be taken. Raises Unreadable unless they are few."""
