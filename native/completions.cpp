@@ -1,8 +1,9 @@
 // For very many rows of given numbers: how many values of an automaton's later tracks it accepts,
 // and the least of them. See automata/witnesses.py, which does the same for numbers of any length.
 //
-// A row is read from its lowest digit up, to find at each level the states that can still accept.
-// Those sets recur, so a step is one look-up. Only live states are then followed from the top.
+// For each level of a row, the states that can still accept are found first. Only those are then
+// followed from the top. In most automata these sets recur, and a step from one to the next is
+// a look-up. Where they do not, only the states that the row reaches are looked at.
 #include <nanobind/stl/vector.h>
 
 #include <limits>
@@ -21,27 +22,118 @@ using Values = nb::ndarray<Int, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
 constexpr Int kLargest = std::numeric_limits<Int>::max();
 constexpr Int kRowsInABlock = 8192;
-constexpr Int kMostRememberedCells = Int(1) << 24;
+constexpr Int kMostRememberedCells = Int(1) << 22;
 
-// The sets of states from which the digits that are left can be accepted.
-class LiveSets {
+struct Machine {
+  const States& next;
+  const States& accepts;
+  // The given digits of a letter make its column, which is its remainder modulo `columns`.
+  Int letters, columns;
+
+  Int size() const { return Int(accepts.size()); }
+};
+
+// Level k is before the k lowest digits. This and the next class say which states are live there.
+class ReachedStates {
  public:
-  LiveSets(const States& next, const States& accepts, Int columns)
-      : next_(next),
-        accepts_(accepts),
-        size_(Int(accepts.size())),
-        letters_(Int(next.size()) / size_),
-        columns_(columns) {
-    forget();
-  }
-
-  // Set 0 holds the accepting states. Any other number is void after this.
-  void forget_if_full() {
-    if (count_ * (size_ + columns_) > kMostRememberedCells) {
-      forget();
+  ReachedStates(const Machine& machine, Int levels)
+      : machine_(machine), layers_(levels + 1), marks_((levels + 1) * machine.size()) {
+    for (State state = 0; state < machine.size(); ++state) {
+      const State* row = &machine.next[state * machine.letters];
+      if (!machine.accepts[state] &&
+          std::count(row, row + machine.letters, state) == machine.letters) {
+        dead_ = state;
+      }
     }
   }
 
+  void read(const std::vector<Int>& columns) {
+    const Int top = Int(columns.size());
+    for (Int level = 0; level <= top; ++level) {
+      for (State state : layers_[level]) {
+        mark(level, state) = kUnseen;
+      }
+      layers_[level].clear();
+    }
+    layers_[top].push_back(0);
+    for (Int level = top; level--;) {
+      for (State state : layers_[level + 1]) {
+        for_targets(state, columns[level], [&](State target) {
+          if (target != dead_ && mark(level, target) == kUnseen) {
+            mark(level, target) = kReached;
+            layers_[level].push_back(target);
+          }
+        });
+      }
+    }
+    for (State state : layers_[0]) {
+      mark(0, state) = machine_.accepts[state] ? kLive : kReached;
+    }
+    for (Int level = 0; level < top; ++level) {
+      for (State state : layers_[level + 1]) {
+        for_targets(state, columns[level], [&](State target) {
+          if (is_live(level, target)) {
+            mark(level + 1, state) = kLive;
+          }
+        });
+      }
+    }
+  }
+
+  bool pays() const { return true; }
+
+  bool is_live(Int level, State state) const {
+    return marks_[level * machine_.size() + state] == kLive;
+  }
+
+ private:
+  enum Mark : char { kUnseen, kReached, kLive };
+
+  Mark& mark(Int level, State state) { return marks_[level * machine_.size() + state]; }
+
+  template <class Visit>
+  void for_targets(State state, Int column, Visit visit) const {
+    for (Int letter = column; letter < machine_.letters; letter += machine_.columns) {
+      visit(machine_.next[state * machine_.letters + letter]);
+    }
+  }
+
+  const Machine& machine_;
+  State dead_ = -1;
+  std::vector<States> layers_;
+  std::vector<Mark> marks_;
+};
+
+class LiveSets {
+ public:
+  LiveSets(const Machine& machine, Int levels)
+      : next_(machine.next),
+        accepts_(machine.accepts),
+        size_(machine.size()),
+        letters_(machine.letters),
+        columns_(machine.columns),
+        sets_(levels + 1) {
+    // Set 0 holds the accepting states.
+    States live;
+    for (State state = 0; state < size_; ++state) {
+      if (accepts_[state]) {
+        live.push_back(state);
+      }
+    }
+    number_of(live);
+  }
+
+  void read(const std::vector<Int>& columns) {
+    for (std::size_t level = 0; level < columns.size(); ++level) {
+      sets_[level + 1] = before(sets_[level], columns[level]);
+    }
+  }
+
+  bool pays() const { return count_ * (size_ + columns_) < kMostRememberedCells; }
+
+  bool is_live(Int level, State state) const { return holds(sets_[level], state); }
+
+ private:
   bool holds(State set, State state) const { return members_[set * size_ + state]; }
 
   State before(State set, Int column) {
@@ -61,21 +153,6 @@ class LiveSets {
     return before_[set * columns_ + column];
   }
 
- private:
-  void forget() {
-    numbering_ = Numbering();
-    members_.clear();
-    before_.clear();
-    count_ = 0;
-    States live;
-    for (State state = 0; state < size_; ++state) {
-      if (accepts_[state]) {
-        live.push_back(state);
-      }
-    }
-    number_of(live);
-  }
-
   State number_of(const States& live) {
     const State number = numbering_(live.data(), Int(live.size()));
     if (number == count_) {
@@ -92,28 +169,31 @@ class LiveSets {
   const States& next_;
   const States& accepts_;
   const Int size_, letters_, columns_;
+  States sets_;
   Numbering numbering_;
   Int count_ = 0;
   std::vector<char> members_;
   States before_;
 };
 
+template <class Liveness>
 class Completer {
  public:
   // `places` rise from 1, and are those of the lowest of `levels` digits.
-  Completer(const States& next, const States& accepts, Int base, Int given_count,
-            const std::vector<Int>& places, Int levels)
-      : next_(next),
-        letters_(Int(next.size() / accepts.size())),
+  Completer(const Machine& machine, Int base, Int given_count, const std::vector<Int>& places,
+            Int levels)
+      : next_(machine.next),
+        letters_(machine.letters),
         base_(base),
         given_count_(given_count),
-        column_count_(power(base, given_count)),
+        column_count_(machine.columns),
         places_(places),
         levels_(levels),
-        sets_(next, accepts, column_count_),
+        liveness_(machine, levels),
         columns_(levels),
-        live_(levels + 1),
-        ways_(accepts.size()) {}
+        ways_(machine.size()) {}
+
+  bool pays() const { return liveness_.pays(); }
 
   void read(const Int* given) {
     std::fill(columns_.begin(), columns_.end(), 0);
@@ -126,20 +206,17 @@ class Completer {
         rest -= digit * place;
       }
     }
-    sets_.forget_if_full();
-    for (Int level = 0; level < levels_; ++level) {
-      live_[level + 1] = sets_.before(live_[level], columns_[level]);
-    }
+    liveness_.read(columns_);
   }
 
   Int count() {
-    reached_.assign(sets_.holds(live_[levels_], 0), {0, 1});
+    reached_.assign(liveness_.is_live(levels_, 0), {0, 1});
     for (Int level = levels_; level-- && !reached_.empty();) {
       targets_.clear();
       for (const auto& [state, ways] : reached_) {
         for (Int letter = columns_[level]; letter < letters_; letter += column_count_) {
           const State target = next_[state * letters_ + letter];
-          if (sets_.holds(live_[level], target)) {
+          if (liveness_.is_live(level, target)) {
             if (!ways_[target]) {
               targets_.push_back(target);
             }
@@ -162,17 +239,13 @@ class Completer {
   // Writes the least values of the one later track, and returns how many there were.
   Int list(Int* values, Int most) {
     Int found = 0;
-    if (sets_.holds(live_[levels_], 0)) {
+    if (liveness_.is_live(levels_, 0)) {
       descend(0, levels_, 0, values, most, found);
     }
     return found;
   }
 
  private:
-  static Int power(Int base, Int exponent) {
-    return exponent ? base * power(base, exponent - 1) : 1;
-  }
-
   static Int sum(Int a, Int b) {
     if (a > kLargest - b) {
       throw std::overflow_error("a number passes 63 bits");
@@ -187,7 +260,7 @@ class Completer {
     }
     for (Int digit = 0; digit * column_count_ < letters_ && found < most; ++digit) {
       const State target = next_[state * letters_ + columns_[level] + digit * column_count_];
-      if (sets_.holds(live_[level], target)) {
+      if (liveness_.is_live(level, target)) {
         Int raised = value;
         for (Int times = 0; times < digit; ++times) {
           raised = level < Int(places_.size()) ? sum(raised, places_[level]) : sum(kLargest, 1);
@@ -201,9 +274,9 @@ class Completer {
   const Int letters_, base_, given_count_, column_count_;
   const std::vector<Int>& places_;
   const Int levels_;
-  LiveSets sets_;
+  Liveness liveness_;
   std::vector<Int> columns_;
-  States live_, targets_;
+  States targets_;
   std::vector<Int> ways_;
   std::vector<std::pair<State, Int>> reached_;
 };
@@ -220,10 +293,13 @@ void complete_rows(const States& next, const States& accepts, Int base,
   nb::gil_scoped_release unlocked;
   const auto caller = std::this_thread::get_id();
   std::atomic<bool> is_stopped{false};
-  const auto complete_block = [&](std::uint64_t block) {
-    Completer completer(next, accepts, base, width, places, levels);
-    const Int first = Int(block) * kRowsInABlock;
-    for (Int row = first; row < std::min(first + kRowsInABlock, rows) && !is_stopped; ++row) {
+  Machine machine{next, accepts, Int(next.size() / accepts.size()), 1};
+  for (Int track = 0; track < width; ++track) {
+    machine.columns *= base;
+  }
+  // Returns the row at which it stopped.
+  const auto complete = [&](auto completer, Int row, Int end) {
+    for (; row < end && !is_stopped && completer.pays(); ++row) {
       if (row % 16 == 0 && std::this_thread::get_id() == caller) {
         try {
           pulse(double(row) / double(rows));
@@ -236,6 +312,12 @@ void complete_rows(const States& next, const States& accepts, Int base,
       Int* const least = values.data() + row * most;
       counts.data()[row] = most ? completer.list(least, most) : completer.count();
     }
+    return row;
+  };
+  const auto complete_block = [&](std::uint64_t block) {
+    const Int first = Int(block) * kRowsInABlock, end = std::min(first + kRowsInABlock, rows);
+    const Int row = complete(Completer<LiveSets>(machine, base, width, places, levels), first, end);
+    complete(Completer<ReachedStates>(machine, base, width, places, levels), row, end);
   };
   share_tasks((rows + kRowsInABlock - 1) / kRowsInABlock, threads, complete_block, [](auto) {});
 }

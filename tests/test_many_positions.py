@@ -1,15 +1,18 @@
 """Very many parts or lines are answered together, and get the answers that each gets alone."""
 
 import functools
+import itertools
 import math
 import operator
 import random
 
 import pytest
-from support import ROOT, plain
+from support import ROOT, assert_agrees, plain
 
 import sprague as sg
 from sprague.core.columns import LEAST_FOR_ARRAYS
+from sprague.core.engine import Unsuited
+from sprague.core.game import play_of
 from sprague.show.solutions import solution_line
 from sprague.solving.batches import Request, report_on, reports_on
 
@@ -180,6 +183,56 @@ def test_the_moves_of_very_many_parts_are_counted():
         assert game.count_winning_moves(sg.Sum(*heaps)) == expected > 0
     piles = tuple(drawn(10**18))
     assert sg.game(nim).count_winning_moves(piles) == sg.load("nim").count_winning_moves(piles)
+
+
+def uneven_kayles(n):
+    for pins in (1, 2):
+        for left in range(n - pins + 1):
+            if left <= n - pins - left + 17:
+                yield sg.Sum(left, n - pins - left)
+            if left > 30:
+                yield sg.Sum(n - pins - left, left)
+
+
+@pytest.mark.parametrize("misere", [False, True])
+def test_counts_that_grow_by_periods_are_those_of_each_heap_alone(misere):
+    game = sg.game(uneven_kayles, misere=misere)
+    game.solve(10**18)
+    heaps = [*drawn(10**17)[:150], *drawn(3000)[:150]]
+    together = [report.move_count for report in reports_on(game, heaps, Request(True))]
+    engine = play_of(game).planner.engine_for(10**18, False)
+    if misere:
+        assert together[::3] == [engine._count(heap, 0) for heap in heaps[::3]]
+    else:
+        assert together[::3] == [engine.count_options_worth(heap, 0) for heap in heaps[::3]]
+    assert max(together) > 10**15
+
+
+def odd_takes(n):
+    for take in range(1, n + 1, 2):
+        yield n - take
+
+
+@pytest.mark.parametrize("rule", [lambda n: range(n), up_to_hundreds, odd_takes])
+def test_misere_sums_that_are_proved_tame_agree_with_the_search(rule, methods):
+    methods(without=["at hand", "quotient"])
+    game = sg.game(rule, misere=True)
+    assert game.solve(sg.Sum(10**18, 10**17, 1)).basis == "proved"
+    for heaps in itertools.combinations_with_replacement(range(6), 3):
+        assert game.solve(sg.Sum(*heaps)).basis == "proved"
+        assert_agrees(game, plain(game), sg.Sum(*heaps))
+
+
+def test_a_rule_whose_losses_are_not_its_ones_is_not_taken_for_tame():
+    def rule(n):
+        if 0 < n < 4:
+            yield n - 1
+        if n == 2:
+            yield 0
+
+    game = sg.game(rule, misere=True)
+    with pytest.raises(Unsuited, match="just where its value is 1"):
+        play_of(game).planner.laws.nim_like(sg.Sum(3, 3))
 
 
 def test_misere_counts_by_residues_are_those_of_the_code():

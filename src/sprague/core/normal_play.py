@@ -40,6 +40,8 @@ class _Parts(NamedTuple):
 
 
 class NormalPlay(Play):
+    engine: Engine
+
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine.ruleset)
         self.engine = engine

@@ -3,13 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from sprague.core.answers import Basis, Justification, Outcome, SmithValue
 from sprague.core.boxes import zeros_of
 from sprague.core.errors import InputError
 from sprague.core.positions import IntArray, Position, Shape, parts_of, replace_part
 from sprague.core.ruleset import Ruleset
+
+if TYPE_CHECKING:
+    from sprague.core.engine import Engine
 
 # The index of the part that moves, and its option.
 Step: TypeAlias = tuple[int, Position]
@@ -43,6 +46,8 @@ class Play(ABC):
     misere = False
     loopy = False
     bytes_per_position = 0
+    # What answers for lone parts, if an engine does. Under misère play it has 0 for a loss.
+    engine: "Engine | None" = None
 
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset

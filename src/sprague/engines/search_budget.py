@@ -28,7 +28,7 @@ from sprague.core.limits import (
     require_memory,
 )
 from sprague.core.play import Play
-from sprague.core.positions import Position, as_piles, short_text
+from sprague.core.positions import Position, as_piles, parts_of, short_text
 from sprague.core.ruleset import Ruleset
 from sprague.core.work import spend
 
@@ -83,7 +83,7 @@ def with_room(
 
 
 def price_of_a_move(position: Position) -> float:
-    members = len(position) if isinstance(position, tuple | frozenset) else 0
+    members = len(position if isinstance(position, tuple | frozenset) else parts_of(position))
     return allowances.MOVE * (1 + members // allowances.MEMBERS_A_MOVE)
 
 

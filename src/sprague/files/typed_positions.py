@@ -15,6 +15,8 @@ _ZERO_GROUP = (
 # Spreadsheets mark thousands with these spaces, and nobody types them between piles.
 _FIXED_SPACE_GROUP = r"(?<![0-9])[1-9][0-9]{0,2}(?:[\u00a0\u202f\u2009][0-9]{3})+(?![0-9])"
 
+_MANY_HEAPS = r"[1-9][0-9]{0,99}+(?: \+ (?:0|[1-9][0-9]{0,99}+)){100,}+"
+
 
 class TypedRuleset(Ruleset):
     """A ruleset whose positions are typed as numbers or as Python literals."""
@@ -28,6 +30,10 @@ class TypedRuleset(Ruleset):
         return self.from_numbers(parse_numbers(text, self.number_noun))
 
     def parse(self, text: str) -> Position:
+        if re.fullmatch(_MANY_HEAPS, text):
+            heaps = list(map(int, text.split(" + ")))
+            if self.takes_all(heaps) and self.parse_part(str(heaps[0])) == heaps[0]:
+                return self.read_whole(Sum(*heaps))
         parts = [self.parse_part(piece) for piece in split_parts(text)]
         return self.read_whole(parts[0] if len(parts) == 1 else Sum(*parts))
 

@@ -22,6 +22,10 @@ class CodedMoves:
         self._prover = Prover(Game(NormalPlay(PlainSearch(ruleset))), None)
         self._finders: dict[tuple[WantedOptions, int], MoveFinder] = {}
 
+    @property
+    def merges(self) -> bool:
+        return self._prover.description.merges
+
     def finder(self, heap: int, wanted: WantedOptions) -> MoveFinder:
         """The heap is far past the start of the cycle, so it serves all with that residue."""
         assert wanted.cycle is not None

@@ -424,10 +424,11 @@ class LonePlay(Play):
     """Misère play, in which a law speaks only of a position without other parts."""
 
     misere = True
+    engine: Engine
 
     def __init__(self, engine: Engine) -> None:
         super().__init__(engine.ruleset)
-        self._engine = engine
+        self.engine = engine
 
     def _lone(self, position: Position) -> Position:
         if len(parts_of(position)) != 1:
@@ -435,16 +436,16 @@ class LonePlay(Play):
         return parts_of(position)[0]
 
     def explain(self) -> str:
-        return self._engine.explain()
+        return self.engine.explain()
 
     def justification(self, position: Position) -> Justification:
-        return self._engine.justification(self._lone(position))
+        return self.engine.justification(self._lone(position))
 
     def outcome(self, position: Position) -> Outcome:
-        return Outcome.P if self._engine.loses(self._lone(position)) else Outcome.N
+        return Outcome.P if self.engine.loses(self._lone(position)) else Outcome.N
 
     def winning_steps(self, position: Position) -> Iterator[Step]:
-        return ((0, option) for option in self._engine.options_worth(self._lone(position), 0))
+        return ((0, option) for option in self.engine.options_worth(self._lone(position), 0))
 
     def count_winning_steps(self, position: Position) -> int:
-        return self._engine.count_options_worth(self._lone(position), 0)
+        return self.engine.count_options_worth(self._lone(position), 0)

@@ -18,6 +18,7 @@ from sprague.engines.take_and_break.engine import Heaps
 from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import Expr, Table, Unreadable, less, op, pile_variables
 from sprague.laws.law_engine import LawEngine
+from sprague.laws.periodic_counts import counts_by_period
 from sprague.laws.prover import Prover
 
 _FEW_OPTIONS = 10**5
@@ -89,7 +90,10 @@ class _PeriodEngine(Engine):
         return super().first_options_worth(parts, values, most)
 
     def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
-        return self._as_a_law.counts_worth(parts, values)
+        if len(parts) < _LEAST_FOR_AUTOMATA or self._prover.description.merges:
+            return self._as_a_law.counts_worth(parts, values)
+        cycle = self._cycle.preperiod, self._cycle.period
+        return counts_by_period(self._heaps.code, cycle, parts, values, self._as_a_law.counts_worth)
 
     def table(self, shape: Shape) -> IntArray:
         return self._heaps.table(shape)

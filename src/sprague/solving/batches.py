@@ -13,12 +13,11 @@ from sprague.core.engine import Engine
 from sprague.core.errors import Limit, LimitError, SpragueError
 from sprague.core.evidence import Evidence
 from sprague.core.game import Game, move_of, play_of, ruleset_of
-from sprague.core.normal_play import NormalPlay, lone_justification
+from sprague.core.normal_play import lone_justification
 from sprague.core.play import misere_justification
 from sprague.core.positions import OTHER, Kind, Position, kind_of
 from sprague.core.questions import question
 from sprague.engines.search_budget import collector_paused
-from sprague.solving.plays import OutcomePlay
 
 # Fewer positions of one arity are asked about alone.
 _LEAST_TOGETHER = 32
@@ -44,7 +43,8 @@ def report_on(game: Game, position: Position, request: Request) -> Report:
     solution = game.solve(position)
     with Evidence() as evidence:
         count = game.count_winning_moves(position) if request.counts_moves else None
-        moves = list(itertools.islice(game.winning_moves(position), request.most_moves))
+        every = game.winning_moves(position) if request.most_moves else ()
+        moves = list(itertools.islice(every, request.most_moves))
     justification = evidence.added_to(Justification(solution.basis, solution.reason))
     solution.basis, solution.reason = justification.basis, justification.reason
     return Report(solution, count, moves)
@@ -58,7 +58,7 @@ def reports_on(
     """A position that has None must be asked about alone, which also says where one fails."""
     found: list[Report | LimitError | None] = [None] * len(positions)
     play = play_of(game)
-    if not isinstance(play, NormalPlay | OutcomePlay) or play.loopy:
+    if play.engine is None or play.loopy:
         return found
     ruleset_of(game).check_unchanged()
     for rows in _rows_by_arity(positions):

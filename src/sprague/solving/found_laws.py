@@ -6,7 +6,7 @@ nothing raises Unsuited with its reason, or returns None if it does not apply.
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from sprague.core import allowances
@@ -16,7 +16,7 @@ from sprague.core.engine import Engine, Unsuited
 from sprague.core.errors import Limit, LimitError
 from sprague.core.game import Game
 from sprague.core.limits import TRY_ANYWAY, Pulse
-from sprague.core.positions import Arity, Kind, Position, kind_of
+from sprague.core.positions import Arity, Kind, Position, Sum, kind_of
 from sprague.core.work import Budget
 from sprague.solving.game_engines import GameEngines
 from sprague.solving.sizes import has_few_piles
@@ -36,6 +36,8 @@ _ANY_LENGTH: Kind = "other"
 class FoundLaws:
     # The game that only computes.
     game: Game
+    # It makes one with the same moves under normal play.
+    normal_game: Callable[[], Game]
 
     def __init__(self, engines: GameEngines, *, loopy: bool) -> None:
         self._engines = engines
@@ -46,6 +48,7 @@ class FoundLaws:
         # For each conjecture, the account of the latest question that used it.
         self._used_in: dict[Engine, Account] = {}
         self._period_work = 0.0
+        self._nim_like: dict[Kind, Engine] = {}
         self._laws: dict[Engine, Law] = {}
         # For each arity without a law for all parameters, the allowance that did not find one.
         self._not_parametric: dict[tuple[Arity, bool], float] = {}
@@ -150,6 +153,26 @@ class FoundLaws:
         obstacle = None if may_guess else self._whole.obstacle_at(part)
         law = law_in(findings, may_guess=may_guess, obstacle=obstacle)
         return self._engine_of(law, _ANY_LENGTH if law.piles == "any" else kind_of(part))
+
+    def nim_like(self, position: Sum) -> Engine:
+        """For a misère sum whose parts have one arity."""
+        from sprague.solving.nim_like_laws import nim_like_sums
+
+        part = position.parts[0]
+        if kind_of(part) not in self._nim_like:
+            normal = self._of_normal_play.law(self._arity(part), may_guess=False, values=True)
+            self._nim_like[kind_of(part)] = nim_like_sums(self.game, normal, part)
+        return self._nim_like[kind_of(part)]
+
+    def is_nim_like(self, position: Sum) -> bool:
+        """Whether that has been proved already."""
+        return kind_of(position.parts[0]) in self._nim_like
+
+    @functools.cached_property
+    def _of_normal_play(self) -> "LawSearches":
+        from sprague.solving.law_searches import LawSearches
+
+        return LawSearches(self.normal_game())
 
     @functools.cached_property
     def _of_piles(self) -> "LawSearches":

@@ -10,14 +10,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeAlias
 
 from sprague.core import allowances
+from sprague.core.columns import common_kind
 from sprague.core.engine import FREE, Cost, Engine, Unsuited
 from sprague.core.limits import fits_memory, within_time
 from sprague.core.play import Policy
-from sprague.core.positions import as_piles
+from sprague.core.positions import OTHER, Sum, as_piles
 from sprague.solving.inquiry import Answered, Inquiry
 from sprague.solving.jobs import ONE_BY_ONE, Each
 from sprague.solving.race import Attempt
-from sprague.solving.sizes import has_a_form, is_long, is_vast
+from sprague.solving.sizes import has_a_form, has_few_piles, is_long, is_vast
 
 _Offers: TypeAlias = Iterator[Attempt[Answered[Any]]]
 _Inquiry: TypeAlias = Inquiry[Any]
@@ -118,6 +119,16 @@ def _quotient(inquiry: _Inquiry) -> _Offers:
             price=lambda: 0 if is_promising else allowances.UNLIKELY_QUOTIENT,
             least_turn=allowances.LEAST_QUOTIENT_TURN,
         )
+
+
+def _nim_like_sums(inquiry: _Inquiry) -> _Offers:
+    position, engines = inquiry.part, inquiry.engines
+    if type(position) is not Sum or engines.quotients is None or len(position.parts) < 2:
+        return
+    if common_kind(position.parts) != OTHER and has_few_piles(engines.ruleset, position.parts[0]):
+        seek = functools.partial(inquiry.laws.nim_like, position)
+        price = 0 if inquiry.laws.is_nim_like(position) else allowances.LAWS
+        yield replace(_of_a_law("a proof of tameness", inquiry, seek), price=lambda: price)
 
 
 def _parts(inquiry: _Inquiry, *, of_large: bool) -> _Offers:
@@ -294,6 +305,7 @@ METHODS = (
     Row("at hand", _FIRST, _COMPUTE, _at_hand),
     Row("known law", _FIRST, _PROVE, _known_laws),
     Row("current conjecture", _FIRST, _GUESS, _current_conjectures),
+    Row("nim-like sums", _FIRST, _PROVE, _nim_like_sums, True),
     Row("quotient", _FIRST, _COMPUTE, _quotient, True),
     Row("parts of a large position", _FIRST, _COMPUTE, functools.partial(_parts, of_large=True)),
     Row("parts", _READING, _COMPUTE, functools.partial(_parts, of_large=False), True),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from sprague.core import allowances
 from sprague.core.budgets import budgeted, lifted
+from sprague.core.columns import common_kind
 from sprague.core.engine import Unsuited
 from sprague.core.errors import CycleError, RuleError
 from sprague.core.limits import deadline_passed
@@ -26,7 +27,7 @@ _FEW_TOKENS = 12
 
 
 def _are_heaps(parts: Sequence[Position]) -> bool:
-    return all(type(part) is int and part >= 0 for part in parts)
+    return not parts or common_kind(parts) is None
 
 
 def _may_split(ruleset: Ruleset) -> bool:

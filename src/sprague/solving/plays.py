@@ -10,6 +10,8 @@ from sprague.core.game import Game, play_of
 from sprague.core.normal_play import NormalPlay
 from sprague.core.play import Play, Policy, Step, misere_justification
 from sprague.core.positions import Arity, IntArray, Position, Shape, Sum
+from sprague.core.ruleset import Ruleset
+from sprague.engines.pruned_search import PrunedSearch
 from sprague.solving.found_laws import FoundLaws
 from sprague.solving.game_engines import Boxes, GameEngines
 from sprague.solving.parts import Outline
@@ -38,6 +40,8 @@ class PlannedPlay(NormalPlay):
 
 class OutcomePlay(Play):
     """Misère or loopy play, in which the planner takes a sum as one part. `whole` searches it."""
+
+    engine: PlannedEngine
 
     def __init__(self, whole: Play, planner: Planner) -> None:
         super().__init__(whole.ruleset)
@@ -115,7 +119,12 @@ def _planner(engines: GameEngines, play: Callable[[Planner], Play], *, loopy: bo
     """Its laws are sought on the same game under a planner that only computes."""
     laws = FoundLaws(engines, loopy=loopy)
     laws.game = Game(play(Planner(engines, laws, Policy.COMPUTE)))
+    laws.normal_game = functools.partial(_under_normal_play, engines.ruleset)
     return Planner(engines, laws, Policy.PROVE)
+
+
+def _under_normal_play(ruleset: Ruleset) -> Game:
+    return Game(PlannedPlay.of(GameEngines(ruleset, (), PrunedSearch(ruleset))))
 
 
 class _WithoutBoxes(GameEngines):

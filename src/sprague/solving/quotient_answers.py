@@ -5,7 +5,7 @@ import itertools
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from sprague.core.answers import Basis, Justification
 from sprague.core.boxes import require_table_memory
@@ -13,7 +13,7 @@ from sprague.core.columns import LARGEST_PILE, LEAST_FOR_MOVES, columns_of
 from sprague.core.engine import EngineOfSums
 from sprague.core.limits import Pulse, paced
 from sprague.core.play import Step
-from sprague.core.positions import IntArray, Position, Shape, parts_of
+from sprague.core.positions import IntArray, Position, Shape, Sum, parts_of
 from sprague.engines.take_and_break.wanted import WantedOptions
 from sprague.engines.take_and_break.windows import periodic_histogram
 from sprague.rules.described import Described
@@ -22,10 +22,7 @@ from sprague.solving.quotient_finder import QuotientFinder
 if TYPE_CHECKING:
     from sprague.laws.coded_moves import CodedMoves
     from sprague.laws.found_moves import FoundMoves
-    from sprague.laws.many_moves import ManyMoves
     from sprague.proofs.quotients import Repetition
-
-_Each = TypeVar("_Each")
 
 _IDENTITY = 0
 # Up to here a rule's options are simply tried.
@@ -40,6 +37,7 @@ class QuotientAnswers(EngineOfSums):
         self._finder = finder
         self.quotient = finder.verified()
         self._table = self.quotient.table
+        self._latest: tuple[Position, tuple[list[int], int]] | None = None
         self._wanted_beside: dict[int, WantedOptions] = {}
 
     def explain(self) -> str:
@@ -49,8 +47,20 @@ class QuotientAnswers(EngineOfSums):
         return self._finder.has_reached(parts)
 
     def element(self, position: Position) -> int:
-        numbers = itertools.chain(*map(self._finder.parts.numbers, parts_of(position)))
-        return self._table.product(map(self.quotient.element, numbers))
+        if type(position) is Sum:
+            return self._of_sum(position)[1]
+        return self._table.product(map(self.quotient.element, self._finder.parts.numbers(position)))
+
+    def _of_sum(self, position: Sum) -> tuple[list[int], int]:
+        """The element of each part, and their product."""
+        elements = list(map(self.element, position.parts))
+        return elements, self._table.product(elements)
+
+    def _of_whole(self, position: Position) -> tuple[list[int], int]:
+        """A solution asks about its sum several times, and that may have a million parts."""
+        if self._latest is None or self._latest[0] is not position:
+            self._latest = position, self._of_sum(Sum(position))
+        return self._latest[1]
 
     def element_if_covered(self, part: Position) -> int | None:
         numbers = self._finder.parts.known_numbers(part)
@@ -59,10 +69,22 @@ class QuotientAnswers(EngineOfSums):
         return self._table.product(map(self.quotient.element, numbers))
 
     def loses(self, position: Position) -> bool:
-        return bool(self._table.loses[self.element(position)])
+        return bool(self._table.loses[self._of_whole(position)[1]])
+
+    def part_losses(self, parts: Sequence[Position]) -> list[bool]:
+        return [bool(self._table.loses[self.element(part)]) for part in paced(parts)]
+
+    def part_justifications(
+        self, parts: Sequence[Position], has_reasons: bool
+    ) -> list[Justification]:
+        by_outcome = {loses: self._justification(loses) for loses in (False, True)}
+        return [by_outcome[loses] for loses in self.part_losses(parts)]
 
     def justification(self, position: Position) -> Justification:
-        verdict = "is one" if self.loses(position) else "is not one"
+        return self._justification(self.loses(position))
+
+    def _justification(self, loses: bool) -> Justification:
+        verdict = "is one" if loses else "is not one"
         if repetition := self.quotient.repetition:
             _, preperiod, period = repetition
             reason = (
@@ -89,48 +111,44 @@ class QuotientAnswers(EngineOfSums):
     def first_options_worth(
         self, parts: Sequence[Position], values: Sequence[int], most: int
     ) -> list[list[Position]]:
-        return self._for_each(
-            parts,
-            _IDENTITY,
-            lambda many: many.first_options(most),
-            lambda part: list(itertools.islice(self._options(part, _IDENTITY), most)),
-        )
-
-    def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
-        return self._counts(parts, _IDENTITY)
-
-    def _counts(self, parts: Sequence[Position], rest: int) -> list[int]:
-        return self._for_each(
-            parts, rest, lambda many: many.counts(), lambda part: self._count(part, rest)
-        )
-
-    def _for_each(
-        self,
-        parts: Sequence[Position],
-        rest: int,
-        together: Callable[["ManyMoves"], list[_Each]],
-        alone: Callable[[Position], _Each],
-    ) -> list[_Each]:
         """Large heaps with one residue share their automata."""
         by_residue: defaultdict[int, list[int]] = defaultdict(list)
         if (repetition := self._splitting_repetition) and not self._has_own_code:
             for heap in parts:
                 if 2 * len(self.quotient.elements) < heap <= LARGEST_PILE:
                     by_residue[heap % repetition.period].append(heap)
-        found: dict[Position, _Each] = {}
+        found: dict[Position, list[Position]] = {}
         for heaps in by_residue.values():
             if columns := columns_of(heaps, LEAST_FOR_MOVES):
                 from sprague.laws.many_moves import ManyMoves
 
-                finder = self._coded.finder(heaps[0], self._wanted(rest))
-                many = ManyMoves(finder, columns, [0] * len(heaps))
-                found.update(zip(heaps, together(many), strict=True))
-        return [found[part] if part in found else alone(part) for part in paced(parts)]
+                finder = self._coded.finder(heaps[0], self._wanted(_IDENTITY))
+                options = ManyMoves(finder, columns, [0] * len(heaps)).first_options(most)
+                found.update(zip(heaps, options, strict=True))
+        for part in paced(parts):
+            if part not in found:
+                found[part] = list(itertools.islice(self._options(part, _IDENTITY), most))
+        return [found[part] for part in parts]
+
+    def counts_worth(self, parts: Sequence[Position], values: Sequence[int]) -> list[int]:
+        return self._counts(parts, _IDENTITY)
+
+    def _counts(self, parts: Sequence[Position], rest: int) -> list[int]:
+        def count_exactly(heaps: Sequence[Position], _: object = None) -> list[int]:
+            return [self._count(heap, rest) for heap in paced(heaps)]
+
+        repetition = self._splitting_repetition
+        if repetition is None or self._has_own_code or self._coded.merges:
+            return count_exactly(parts)
+        from sprague.laws.periodic_counts import counts_by_period
+
+        code, preperiod, period = repetition
+        return counts_by_period(code, (preperiod, period), parts, [0] * len(parts), count_exactly)
 
     def _with_rests(self, position: Position) -> Iterator[tuple[Position, int]]:
         """Each part, with the element of all the others. There are none if the position loses."""
         parts, times = () if self.loses(position) else parts_of(position), self._table.times
-        elements = list(map(self.element, parts))
+        elements = self._of_whole(position)[0]
         before = itertools.accumulate(elements, times, initial=0)
         after = list(itertools.accumulate(elements[:0:-1], times, initial=0))[::-1]
         return zip(parts, map(times, before, after), strict=False)

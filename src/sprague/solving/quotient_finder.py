@@ -4,8 +4,9 @@ import array
 import bisect
 import contextlib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from sprague.core.columns import common_kind
 from sprague.core.positions import Position
 from sprague.core.ruleset import Ruleset
 from sprague.engines.misere.numbered_parts import CodeHeaps, ListedParts, NumberedParts
@@ -86,8 +87,10 @@ class QuotientFinder:
     def has_met(self, parts: Iterable[Position]) -> bool:
         return None not in map(self.parts.known_numbers, parts)
 
-    def has_reached(self, parts: Iterable[Position]) -> bool:
+    def has_reached(self, parts: Sequence[Position]) -> bool:
         count = math.inf if self.has_period else self._search.count
+        if self.has_period and common_kind(parts) is None:
+            return True
         each = map(self.parts.known_numbers, parts)
         return all(own is not None and max(own, default=-1) < count for own in each)
 

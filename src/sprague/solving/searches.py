@@ -13,7 +13,7 @@ from sprague.core.engine import Engine, Unsuited
 from sprague.core.errors import Limit, LimitError, RuleError
 from sprague.core.limits import MOST_OPTIONS_AT_ONCE, current_limits
 from sprague.core.play import Play
-from sprague.core.positions import Position, Shape, short_text, size_of
+from sprague.core.positions import Position, Shape, parts_of, short_text, size_of
 from sprague.core.refusals import Refusals
 from sprague.core.ruleset import Ruleset
 from sprague.core.work import Budget
@@ -33,6 +33,8 @@ _ASTRONOMICAL = 10**100
 # The estimate of what play reaches is rough, so this allows for several times too many positions.
 _MOST_COMPILED_PER_BYTE = 1 / 8
 _MOST_PILES_BY_SIZES = 8
+# A sum that must be searched whole has no more.
+_MOST_PARTS = 60
 
 
 class Search:
@@ -123,7 +125,7 @@ class Search:
 
         if self._shape is not None:
             return min(math.prod(self._shape), _ASTRONOMICAL)
-        if is_vast(self._root):
+        if any(map(is_vast, parts_of(self._root)[:1])) or len(parts_of(self._root)) > _MOST_PARTS:
             return math.inf
         if (piles := self._ruleset.piles_of(self._root)) is None:
             return 0

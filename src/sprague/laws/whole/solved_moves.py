@@ -101,7 +101,9 @@ class _Solver:
         for pick, place in zip(self._picks, places, strict=True):
             known |= {pick.pile: self._piles[place], pick.place: place}
             known[pick.choice] = self._choices[place]
-        conditions = [self._condition]
+        conditions = [substitute(self._condition, known)]
+        if conditions[0] == 0:
+            return None
         for total, names in self._totals.items():
             members = _members(total.rest.body, self._piles, known)
             for place in places:

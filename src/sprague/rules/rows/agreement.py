@@ -63,6 +63,11 @@ class FamilyLister:
             for slot, (value, kept) in zip(slots, self._singles, strict=True)
             if kept((), numbers)
         ]
+        if self._family.changes_only_picks and len(ranked) == len(places):
+            option = [pile for pile, _, _ in entries]
+            for place, (_, value) in zip(places, ranked, strict=True):
+                option[place] = value
+            return tuple(option)
         for entry in entries:
             value, kept = (own((), [*numbers, *entry]) for own in self._rest)
             if kept and entry[1] not in places:

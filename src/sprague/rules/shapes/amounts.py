@@ -72,7 +72,7 @@ class Amounts:
 
     def up_to(self, heap: int) -> list[int]:
         """The amounts, rising. Raises whatever the rule raises at this heap."""
-        listing, found = self._stopped.pop(heap, None) or (self._listed(heap), set())
+        listing, found = self._stopped.pop(heap, (self._listed(heap), set()))
         pulse = Pulse("listing the amounts")
         for amount in listing:
             found.add(amount)

@@ -15,7 +15,7 @@ from sprague.rules.families import Family
 from sprague.rules.shapes.cases import Case, case_of, not_negative
 
 _MOST_REMOVALS_A_LOOP = 300
-_LARGEST_CONSTANT = 40
+LARGEST_CONSTANT = 40
 _COMPARISONS = {(1, 0), (0, 1), (1, -1), (1, -2)}
 _SPLIT = Var("split")
 
@@ -35,7 +35,14 @@ def find_breaks(description: Description, families: list[Family]) -> Breaks:
         for case in whole.spelled_out(not_negative(description.piles), _MOST_REMOVALS_A_LOOP):
             removed, found = _splits(case, heap)
             clauses[removed] += found
-    kinds = {removed: _kinds(own, heap, removed) for removed, own in sorted(clauses.items())}
+    kinds: dict[int, tuple[bool, ...]] = {}
+    # In a loop over the amounts, nearly all have the same conditions.
+    alike: dict[object, tuple[bool, ...]] = {}
+    for removed, own in sorted(clauses.items()):
+        key = tuple(map(frozenset, own)), min(removed, 4 * _bound(own))
+        if key not in alike:
+            alike[key] = _kinds(own, heap, removed)
+        kinds[removed] = alike[key]
     return Breaks(*(tuple(r for r in kinds if kinds[r][index]) for index in range(4)))
 
 
@@ -65,7 +72,7 @@ def _splits(case: Case, heap: Var) -> tuple[int, list[Clause]]:
         if (
             form.terms.keys() - {heap, _SPLIT}
             or (form[heap] * sign, form[_SPLIT] * sign) not in _COMPARISONS
-            or abs(form.constant) > _LARGEST_CONSTANT
+            or abs(form.constant) > LARGEST_CONSTANT
         ):
             raise Unreadable("a move has a condition that no octal code has", case.place)
     return removed.constant, clauses
@@ -77,8 +84,12 @@ def _only_heap(case: Case, heap: Var) -> int | None:
     return size if isinstance(size, int) else None
 
 
+def _bound(clauses: list[Clause]) -> int:
+    return max((abs(form.constant) for clause in clauses for form in clause), default=0) + 2
+
+
 def _kinds(clauses: list[Clause], heap: Var, removed: int) -> tuple[bool, ...]:
-    bound = max((abs(form.constant) for clause in clauses for form in clause), default=0) + 2
+    bound = _bound(clauses)
 
     def options(rest: int) -> set[tuple[int, int]]:
         return {
