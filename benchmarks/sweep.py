@@ -1,13 +1,14 @@
 """Times `sprague solve` on everyday rules at every size, each run a whole process.
 
-usage: python benchmarks/sweep.py sizes|lines|long [RULE...] [--step N]
+usage: python benchmarks/sweep.py sizes|lines|long|busy [RULE...] [--step N]
 
 sizes  one position for each power of ten from 10 to 10^18
 lines  files of 10^3 and 10^5 positions, with each flag that changes the work
 long   one position of 10^5 piles, and the count of the winning moves of 10^4
+busy   the sizes again, idle and beside 16 busy processes, which must give the same JSON
 
 A run that misses its target, gives no answer or lacks a winning move is marked, and makes the exit
-status 1. Each row ends with a checksum of the verdicts.
+status 1. Each row ends with a checksum of the output.
 """
 
 import argparse
@@ -23,10 +24,13 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from run import busy_processes
+
 RULES = Path(__file__).with_name("everyday_rules.py")
 MOST_MEGABYTES = 300
 FLAGS = ([], ["--json"], ["--count"], ["--moves", "3"])
-SECONDS_TO_GIVE_UP = "10"
+SECONDS_TO_GIVE_UP = "40"
+BUSY_PROCESSES = 16
 
 
 class Case(NamedTuple):
@@ -68,7 +72,7 @@ CASES = [
 class Run(NamedTuple):
     seconds: float
     megabytes: int
-    verdicts: str
+    checksum: int
     fault: str
 
     def text(self, target: float, most_megabytes: float = MOST_MEGABYTES) -> str:
@@ -88,13 +92,14 @@ def solve(case: Case, words: list[str]) -> Run:
         _, status, usage = os.wait4(child.pid, 0)
         seconds, child.returncode = time.perf_counter() - started, status
         out.seek(0)
-        verdicts, fault = verdicts_in(out)
-    return Run(seconds, usage.ru_maxrss // 1000, verdicts, "refused" if status else fault)
+        checksum, fault = checked(out)
+    return Run(seconds, usage.ru_maxrss // 1000, checksum, "refused" if status else fault)
 
 
-def verdicts_in(lines) -> tuple[str, str]:
-    verdicts, fault = [], ""
+def checked(lines) -> tuple[int, str]:
+    checksum, fault = 0, ""
     for line in lines:
+        checksum = zlib.crc32(line.encode(), checksum)
         if line.startswith("{"):
             record = json.loads(line)
             verdict, has_move = record["outcome"], record["winning_move"] is not None
@@ -102,9 +107,8 @@ def verdicts_in(lines) -> tuple[str, str]:
             verdict, has_move = found[1], re.search("; (?!winning moves)", found[2])
         else:
             continue
-        verdicts.append(verdict)
         fault = "moveless" if verdict == "N" and not has_move else fault
-    return "".join(verdicts), fault
+    return checksum, fault
 
 
 def drawn(chance: random.Random, count: int, top: int) -> list[str]:
@@ -149,8 +153,18 @@ def by_length(case: Case, step: int) -> list[tuple[str, Run]]:
     return found
 
 
+def beside_others(case: Case, step: int) -> list[tuple[str, Run]]:
+    idle = by_size(case, step)
+    with busy_processes(BUSY_PROCESSES):
+        busy = by_size(case, step)
+    pairs = zip(idle, busy, strict=True)
+    return [
+        ("=" if a.checksum == b.checksum and not b.fault else "!", b) for (_, a), (_, b) in pairs
+    ]
+
+
 def main() -> int:
-    sweeps = {"sizes": by_size, "lines": by_lines, "long": by_length}
+    sweeps = {"sizes": by_size, "lines": by_lines, "long": by_length, "busy": beside_others}
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("sweep", choices=sweeps)
     parser.add_argument("rules", nargs="*")
@@ -162,7 +176,7 @@ def main() -> int:
             continue
         if results := sweeps[given.sweep](case, given.step):
             row = " ".join(text for text, _ in results)
-            checksum = zlib.crc32("".join(run.verdicts for _, run in results).encode())
+            checksum = zlib.crc32(repr([run.checksum for _, run in results]).encode())
             print(f"{case!s:31} {row}  {checksum:08x}", flush=True)
             has_missed |= "!" in row
     return int(has_missed)

@@ -135,6 +135,22 @@ def test_hint_why_undo_and_a_position_of_any_size(page, catalogue):
     expect(page.locator("#turn")).to_contain_text(f"{10**30} + 5")
 
 
+def test_what_is_typed_while_the_game_loads_is_kept(page, catalogue):
+    held = []
+    page.route("**/describe*", lambda route: held.append(route))
+    page.goto(f"{catalogue}#game=nim")
+    start = page.get_by_label("From", exact=True)
+    start.fill("10^30 + 5")
+    (request,) = held
+    request.continue_()
+    expect(page.locator("#turn")).to_contain_text("Your move")
+    expect(start).to_have_value("10^30 + 5")
+    press(page, "Enter")
+    expect(page.locator("#turn")).to_contain_text(f"{10**30} + 5")
+    page.go_back()
+    expect(start).not_to_have_value("10^30 + 5")
+
+
 def test_a_graph_file_has_a_list_for_a_table(page):
     with exploring(ROOT / "examples" / "maze.dot", "b", "--loopy") as server:
         page.goto(server.address)

@@ -1,10 +1,11 @@
 """The choice of a method must not show in an answer."""
 
+import time
 from collections import Counter
 
 import pytest
 from problem_rules import unread_coprime_nim
-from support import example, plain
+from support import ROOT, example, plain
 
 import sprague as sg
 from sprague.core.engine import Unsuited
@@ -196,3 +197,85 @@ def test_the_empty_sum_wins_under_misere_play():
     game = sg.game(take_up_to_three, misere=True)
     for source in (game, sg.discover(game)):
         assert sg.count_losing(source, range(5), copies=0) == 0
+
+
+def nim_on_any_piles(piles):
+    for i, pile in enumerate(piles):
+        for left in range(pile):
+            yield (*piles[:i], left, *piles[i + 1 :])
+
+
+@pytest.mark.parametrize("scale", [10**7, 10**8, 10**9])
+def test_a_law_gives_the_move_where_a_table_would_fit_the_memory(scale):
+    piles = tuple(range(scale + 1, 6 * scale, scale))
+    solution = sg.game(nim_on_any_piles).solve(piles)
+    assert solution.basis == "proved"
+    assert solution.winning_move == sg.load("nim").solve(piles).winning_move
+
+
+def test_many_cheap_questions_add_up_to_a_law():
+    def rule(piles):
+        a, b = piles
+        yield from ((a - take, b) for take in range(1, a + 1))
+        yield from ((a, b - take) for take in range(1, b + 1))
+
+    game = sg.game(rule)
+    bases = [game.solve((1, 3000 + n)).basis for n in range(100)]
+    assert (bases[0], bases[-1]) == ("computed", "proved")
+
+
+def test_a_refusal_names_each_method_and_shows_the_conjecture(sprague, monkeypatch):
+    monkeypatch.setattr("sprague.laws.tabulating._MOST_CELLS", 600)
+    result = sprague("solve", f"{ROOT}/tests/problem_rules.py:unread_coprime_nim", "10^100+5")
+    assert (result.status, result.out) == (1, "")
+    assert "\n- the search: the search from 1e100 would reach about" in result.err
+    assert "\n- a proved law: the prover cannot take the rule" in result.err
+    assert "CONJECTURED, not proved: the player to move wins. By the conjecture g(n)" in result.err
+
+
+def test_a_proof_that_the_memory_budget_stopped_is_tried_again():
+    def ruler(heads):
+        for head in heads:
+            for lowest in range(1, head + 1):
+                yield heads ^ frozenset(range(lowest, head + 1))
+
+    game, position = sg.game(ruler), frozenset({3 * 2**20, 2**31})
+    with pytest.raises(sg.LimitError), sg.limits(memory="1KB"):
+        game.grundy(position)
+    assert game.grundy(position) == 2**20 + 2**31
+
+
+@pytest.mark.parametrize("limit", [{"memory": "1KB"}, {"seconds": 0.05}])
+def test_a_law_that_a_limit_stopped_is_found_later(limit):
+    game = example("piles.py:wythoff", misere=True)
+    with pytest.raises(sg.LimitError), sg.limits(**limit):
+        game.outcome((10**30, 10**31))
+    assert game.solve((10**30, 10**31)).basis == "proved"
+
+
+def test_the_wall_clock_changes_no_answer(monkeypatch):
+    def told(make, position):
+        solution = make().solve(position)
+        return solution.outcome, solution.grundy, solution.winning_move, solution.reason
+
+    questions = [
+        (lambda: sg.game(nim_on_any_piles, misere=True), (10**18, 10**15, 9, 8, 7, 6, 5, 4, 3)),
+        (lambda: example("piles.py:wythoff"), (10**9, 10**8)),
+        (lambda: example("piles.py:wythoff"), (300, 200)),
+        (lambda: sg.game(take_up_to_three), 10**5),
+    ]
+    expected = [told(*question) for question in questions]
+    real, started = time.monotonic, time.monotonic()
+    monkeypatch.setattr(time, "monotonic", lambda: started + 100 * (real() - started))
+    assert [told(*question) for question in questions] == expected
+
+
+def test_a_period_counts_losing_heaps_at_any_size():
+    game = sg.game(ordered_kayles)
+    assert sg.count_losing(game, range(10**18)) == 1
+    table = sg.load("kayles").table(2000).tolist()
+    by_period = sg.count_losing(game, range(12 * 10**15), copies=2)
+    assert by_period == sum(
+        (table[:120].count(value) + (10**15 - 10) * table[120:132].count(value)) ** 2
+        for value in set(table)
+    )

@@ -7,10 +7,11 @@ the whole process.
 import math
 
 _SAFE_DIGITS = 600  # Python's own limit cannot be set below 640
+_SAFE = 10**_SAFE_DIGITS
 
 
 def decimal(number: int) -> str:
-    if number.bit_length() <= 3 * _SAFE_DIGITS:
+    if -_SAFE < number < _SAFE:
         return str(number)
     from decimal import Decimal
 

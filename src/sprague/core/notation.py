@@ -1,6 +1,6 @@
 """Positions and lists as they are written."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sprague.core.digits import decimal
 from sprague.core.positions import Position, as_piles, source_text
@@ -8,13 +8,10 @@ from sprague.core.positions import Position, as_piles, source_text
 
 def typed_text(part: Position) -> str:
     """One part as the command line takes it."""
+    if type(part) is int:
+        return decimal(part)
     piles = as_piles(part)
-    if not piles:
-        return source_text(part)
-    try:
-        return " ".join(map(str, piles))
-    except ValueError:  # A number has more digits than `str` takes.
-        return " ".join(map(decimal, piles))
+    return " ".join(_in_words(piles)) if piles else source_text(part)
 
 
 def pile_names(count: int) -> list[str]:
@@ -26,9 +23,16 @@ def pile_names(count: int) -> list[str]:
 def listed(items: Iterable[object], most: int = 12) -> str:
     """Items as a sentence lists them: "3, 5 and 6"."""
     shown = list(items)
-    if len(shown) == 1 and type(shown[0]) is str:
-        return shown[0]
     if len(shown) > most:
         shown[most - 1 :] = [f"{len(shown) - most + 1:,} more"]
-    words = [decimal(item) if type(item) is int else str(item) for item in shown]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    words = _in_words(shown)
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def _in_words(items: Sequence[object]) -> list[str]:
+    try:
+        return list(map(str, items))
+    except ValueError:  # A number has more digits than `str` takes.
+        return [decimal(item) if type(item) is int else str(item) for item in items]

@@ -205,10 +205,10 @@ class Ruleset(ABC):
 
 def heap_wording(heap: int, left: Piles) -> Wording:
     """Words for a move that takes from a heap, splits it, or does both."""
-    source = f"the heap of {decimal(heap)}"
-    if len(left) > 1 and sum(left) == heap:
+    source, taken = f"the heap of {decimal(heap)}", heap - sum(left)
+    if len(left) > 1 and not taken:
         return Wording(f"split {source} into {listed(left)}", {}, (source,))
-    text = f"take {decimal(heap - sum(left))} from {source}"
+    text = f"take {decimal(taken)} from {source}"
     if len(left) > 1:
         text += f", leaving heaps of {listed(left)}"
     return Wording(text, {}, (source,))
@@ -230,4 +230,6 @@ def _pile_wording(part: Position, option: Position) -> Wording | None:
         which = "both" if len(amounts) == 2 else "all"
         return Wording(f"take {decimal(amounts[0])} from {which} piles")
     takes = [f"{decimal(take)} from pile {place}" for place, take in enumerate(amounts, 1) if take]
+    if len(takes) == 1:
+        return Wording(f"take {takes[0]}")
     return Wording(f"take {listed(takes, most=len(takes))}")

@@ -30,6 +30,15 @@ export function setStatus(id, text = "", isError = false) {
   byId(id).classList.toggle("error", isError);
 }
 
+// Fills a field from the address. What the user has typed since stays, unless the address changes.
+export function fill(id, text, source) {
+  const input = byId(id);
+  const isTyped = input.value !== (input.dataset.filled ?? "");
+  const isAsked = (input.dataset.source ?? source) !== source;
+  if (isAsked || !isTyped) input.value = text;
+  Object.assign(input.dataset, { filled: text, source });
+}
+
 export function onSubmit(id, act) {
   byId(id).addEventListener("submit", (event) => {
     event.preventDefault();

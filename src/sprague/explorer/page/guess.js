@@ -1,7 +1,7 @@
 // The user's guess: where it fails in the table, and then its proof or refutation.
 
 import { field, go, linkTo } from "./address.js";
-import { badge, byId, counted, element, list, onSubmit, setStatus, show } from "./dom.js";
+import { badge, byId, counted, element, fill, list, onSubmit, setStatus, show } from "./dom.js";
 import { MOST_CELLS } from "./grid.js";
 import { playLink } from "./play.js";
 import { ask, forget } from "./server.js";
@@ -23,7 +23,8 @@ export function updateGuess(described) {
   const wanted = game && JSON.stringify([game.key, pileCount(game), guess]);
   if (wanted === key) return;
   key = wanted;
-  if (byId("guess").value.trim() !== guess) byId("guess").value = guess;
+  const typed = byId("guess").value;
+  fill("guess", typed.trim() === guess ? typed : guess, JSON.stringify([field("game"), guess]));
   for (const name of ["predict", "prove"]) forget(name);
   setStatus("misfits");
   show("verdict");

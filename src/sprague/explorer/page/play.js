@@ -3,7 +3,7 @@
 import { field, fieldsNamed, go, linkTo } from "./address.js";
 import { drawBoards } from "./boards.js";
 import { Chooser } from "./choosing.js";
-import { badge, byId, element, onSubmit, setStatus, show } from "./dom.js";
+import { badge, byId, element, fill, onSubmit, setStatus, show } from "./dom.js";
 import { ask } from "./server.js";
 
 const REPLY = "!";
@@ -40,8 +40,8 @@ export async function updatePlay(game) {
   show("advice");
   byId("replies").checked = spragueReplies();
   byId("undo").disabled = !movesMade().length;
+  fill("start", field("from") ?? game?.start ?? "", JSON.stringify([field("game"), field("from")]));
   if (!game) return clear();
-  byId("start").value = field("from") ?? game.start ?? "";
   const slow = setTimeout(setStatus, 200, "play-status", "Thinking…");
   const reply = await ask("play", details());
   clearTimeout(slow);
