@@ -392,3 +392,15 @@ def test_a_game_is_right_after_an_interruption_at_any_point(make, position):
         assert answer(game) == expected, step
         step, game = step + 1 + step // 20, make()
     assert step > 0
+
+
+def test_no_second_interruption_comes_while_the_error_is_being_made(monkeypatch):
+    """Freeing the memory of a large search takes as long as this does."""
+
+    def slow_time_error(what, reached=""):
+        spin(2 * A_WHILE)
+        return sg.LimitError(what, limit=Limit.TIME)
+
+    monkeypatch.setattr("sprague.core.limits.time_error", slow_time_error)
+    with pytest.raises(sg.LimitError), sg.limits(seconds=0.05):
+        question(spin)()

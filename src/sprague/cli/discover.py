@@ -17,7 +17,7 @@ from sprague.cli.statuses import NO_ANSWER
 from sprague.core import allowances
 from sprague.core.errors import located
 from sprague.core.game import Game
-from sprague.core.limits import current_limits, without_deadline
+from sprague.core.limits import current_limits, limits, without_deadline
 
 if TYPE_CHECKING:
     from sprague.laws.findings import Findings
@@ -62,10 +62,12 @@ def discover(
     from sprague.laws.discover import findings_for
     from sprague.laws.law import law_json
 
-    seconds = current_limits().seconds or allowances.LAW
+    limit = current_limits().seconds
     with located("--like"):
         position = None if like is None else game.parse(like)
-    with without_deadline():
+    # The limit starts again here, so that what was found in time is still printed.
+    with without_deadline(), limits(seconds=limit):
+        seconds = limit or allowances.LAW
         findings = findings_for(
             game, piles=piles, like=position, values=values, for_all=for_all, seconds=seconds
         )

@@ -49,6 +49,8 @@ RULE_OVERRUN = 0.2
 # The planner's rounds, each with twice the effort of the one before.
 
 FIRST_ROUND = 0.01
+# The most that a first turn grows to, for a method that has answered earlier questions.
+LONGEST_OPENING = 0.32
 # From these rounds on, it is worth reading the rule, compiling it, and looking for a law.
 READING, STRUCTURE, COMPILING, LAWS = 0.02, 0.08, 0.16, 0.32
 # The first turn of the compiled search, and that of a search for a law.

@@ -29,11 +29,13 @@ def budgeted(given: Budget | float, what: str = "the work") -> Iterator[Budget]:
     try:
         with charged_to((*open_budgets(), budget)), watched:
             yield budget
-        return
+        # A rule may have caught the interruption, and ended with too few options.
+        if not watched.was_overrun:
+            return
     except OutOfBudget as stop:
         if stop.budget is not budget:
             raise
-    except Interruption:
+    except (Interruption, Exception):
         if not watched.was_overrun:
             raise
     used = max(budget.used, budget.seconds)

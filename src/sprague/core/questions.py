@@ -91,9 +91,12 @@ def _watched(
         finally:
             _receive_interruption()
     except BaseException as error:
-        if (replacement := error_for(stack[depth:], error)) is None:
+        # An open watch could fail again while the memory of its work is being freed.
+        closed, stack[depth:] = stack[depth:], []
+        if (replacement := error_for(closed, error)) is None:
             raise
     else:
+        del stack[depth:]
         if watch.failure is None or (replacement := error_for([watch], None)) is None:
             return result
     finally:

@@ -7,6 +7,7 @@ independent directions play moves.
 
 import itertools
 import math
+import operator
 import random
 from collections.abc import Callable
 
@@ -35,6 +36,7 @@ def sizes_reached(
         return []
     sizes = [1] * len(start)
     directions: list[Piles] = []
+    moves_seen: set[Piles] = set()
     choose = random.Random(0).choice
     for _ in range(_WALKS):
         part, piles = root, start
@@ -48,11 +50,14 @@ def sizes_reached(
             if not options:
                 break
             for place, column in enumerate(zip(piles, *options.values(), strict=True)):
-                gaps = sorted(b - a for a, b in itertools.pairwise(sorted(set(column))))
-                if gaps:
+                if len(met := set(column)) > 1:
+                    gaps = sorted(b - a for a, b in itertools.pairwise(sorted(met)))
                     sizes[place] = max(sizes[place], piles[place] // gaps[len(gaps) // 2] + 1)
             for option in options.values():
-                _add_direction(directions, tuple(a - b for a, b in zip(piles, option, strict=True)))
+                move = _primitive(tuple(map(operator.sub, piles, option)))
+                if move not in moves_seen:
+                    moves_seen.add(move)
+                    _add_direction(directions, move)
             part, piles = choose(list(options.items()))
     return sorted(sizes, reverse=True)[: len(directions)]
 
@@ -73,6 +78,12 @@ def _add_direction(directions: list[Piles], move: Piles) -> None:
         return
     for known in directions:
         lead = next(place for place, step in enumerate(known) if step)
-        move = tuple(a * known[lead] - b * move[lead] for a, b in zip(move, known, strict=True))
-    if common := math.gcd(*move):
-        directions.append(tuple(step // common for step in move))
+        if move[lead]:
+            move = tuple(a * known[lead] - b * move[lead] for a, b in zip(move, known, strict=True))
+    if any(move):
+        directions.append(_primitive(move))
+
+
+def _primitive(move: Piles) -> Piles:
+    common = math.gcd(*move)
+    return move if common < 2 else tuple(step // common for step in move)

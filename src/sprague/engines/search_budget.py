@@ -98,14 +98,15 @@ class SearchBudget:
         met: dict[Position, Any] | None = None,
         floors: Sized = (),
     ) -> None:
-        self.moves_left = self._stride = _FIRST_STRIDE
+        self._price, self.spent = price_of_a_move(root), 0.0
+        self._stride = _FIRST_STRIDE if self._price < _WORK_A_STRIDE / _FIRST_STRIDE else 1
+        self.moves_left = self._stride - 1
         self._looked_at: float | None = None
         self.ruleset = ruleset
         self._root = root
         self._known = known
         self._met = met
         self._floors = floors
-        self._price, self.spent = price_of_a_move(root), 0.0
         self._count = len(known) + len(floors)
         self._estimated = False
 
@@ -123,7 +124,7 @@ class SearchBudget:
         self._stride = (
             max(self._stride // 2, 1) if is_slow else min(self._stride * 2, MOVES_PER_CHECK)
         )
-        self.moves_left, self._looked_at = self._stride, now
+        self.moves_left, self._looked_at = self._stride - 1, now
 
     def check(self, path: dict[Position, Any], extra_bytes: int = 0) -> None:
         count = len(self._known) + len(self._floors) + len(path)

@@ -9,6 +9,7 @@ class Ledger:
         self.total = self._largest = 0.0
         # For each method, the recurring work at its latest turn, and that turn's budget.
         self._turns: dict[str, tuple[float, float]] = {}
+        self._longest_answers: dict[str, float] = {}
 
     def credit(self, method: str) -> float:
         """The work since the method's latest turn, once that would pay for one twice as long."""
@@ -24,5 +25,9 @@ class Ledger:
     def note_turn(self, method: str, turn: float) -> None:
         self._turns[method] = self._recurring, turn
 
-    def note_answer(self, work: float) -> None:
+    def longest_answer(self, attempt: str) -> float:
+        return self._longest_answers.get(attempt, 0)
+
+    def note_answer(self, attempt: str, work: float) -> None:
+        self._longest_answers[attempt] = max(self.longest_answer(attempt), work)
         self.total, self._largest = self.total + work, max(self._largest, work)

@@ -13,6 +13,7 @@ from sprague.core.boxes import require_table_memory
 from sprague.core.columns import common_kind
 from sprague.core.engine import Engine
 from sprague.core.errors import Limit, LimitError
+from sprague.core.evidence import unrecorded
 from sprague.core.play import Policy
 from sprague.core.positions import (
     OTHER,
@@ -278,7 +279,8 @@ class PlannedEngine(Engine):
         for_one = self._computing if has_rivals else self
         if not has_rivals:
             # Its law or its parts must be found outside the short turns of asking one by one.
-            self.loses(max(columns[0], key=sum))
+            with unrecorded():
+                self.planner.engine_for(max(columns[0], key=sum), needs_value)
         job = Each(
             columns[0],
             needs_value,

@@ -191,7 +191,9 @@ class Race(Generic[_Found]):
         if not self._is_standing(runner):
             return 0
         if attempt.opens and takes_chances and not runner.last_turn:
-            return attempt.least_turn
+            # What has answered before is likely to do so again, with about as much work.
+            as_before = 2 * self._ledger.longest_answer(attempt.name)
+            return max(attempt.least_turn, min(as_before, allowances.LONGEST_OPENING))
         if effort >= attempt.price() and not (attempt.defers and effort < self._patience(attempt)):
             turn = max(effort, attempt.least_turn)
         else:
@@ -260,7 +262,7 @@ class Race(Generic[_Found]):
             # Work with few safe points may have passed its turn by far.
             runner.used, runner.last_turn = runner.used + used, max(runner.last_turn, used / 2)
         if self._answers:
-            self._ledger.note_answer(runner.used if attempt.is_counted else 0)
+            self._ledger.note_answer(attempt.name, runner.used if attempt.is_counted else 0)
             if runner.used > allowances.LAWS:
                 self._account.note_progress()
         return bool(self._answers)
@@ -273,5 +275,8 @@ class Race(Generic[_Found]):
     def _stops(self) -> Sequence[Stop]:
         replaced = {own.attempt.supersedes for own in self._runners() if own.last_turn}
         ran = [own for own in self._runners() if own.last_turn]
-        ran = [own for own in ran if own.attempt.name not in replaced or own.last_turn == math.inf]
-        return [Stop(own.attempt.name, own.error, own.used, own.is_out) for own in ran]
+        return [
+            Stop(own.attempt.name, own.error, own.used, own.is_out)
+            for own in ran
+            if own.attempt.name not in replaced or own.is_out or own.last_turn == math.inf
+        ]

@@ -72,7 +72,9 @@ def _period(game: Game, task: Task) -> Result:
 
 
 def _law(game: Game, task: Task) -> Result:
-    findings = search_for_law(game, choose_arity(game, task.question.piles), task.effort.seconds)
+    arity = choose_arity(game, task.question.piles)
+    with limits(seconds=task.effort.seconds):
+        findings = search_for_law(game, arity, task.effort.seconds)
     if findings.law is None and findings.tested == NOTHING_TESTED:
         return Result(Status.TIMEOUT, task.effort, {}, "no table was ready within the limits")
     if (law := findings.law) is None:
