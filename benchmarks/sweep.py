@@ -31,6 +31,7 @@ MOST_MEGABYTES = 300
 FLAGS = ([], ["--json"], ["--count"], ["--moves", "3"])
 SECONDS_TO_GIVE_UP = "40"
 BUSY_PROCESSES = 16
+TOPS = (10**9, 10**18, 10**3)
 
 
 class Case(NamedTuple):
@@ -133,7 +134,7 @@ def from_file(case: Case, lines: list[str], flags: list[str]) -> Run:
 def by_lines(case: Case, step: int) -> list[tuple[str, Run]]:
     found = []
     for count, target in ((10**3, 1.5), (10**5, 4)):
-        for top in (10**3, 10**9, 10**18)[::step]:
+        for top in TOPS[::step]:
             chance = random.Random(case.rule)
             lines = [" ".join(drawn(chance, case.piles, top)) for _ in range(count)]
             runs = [from_file(case, lines, flags) for flags in FLAGS]
@@ -145,7 +146,7 @@ def by_length(case: Case, step: int) -> list[tuple[str, Run]]:
     if case.piles not in (0, 9):
         return []
     found = []
-    for top in (10**3, 10**9, 10**18)[::step]:
+    for top in TOPS[::step]:
         for count, flags in ((10**5, []), (10**4, ["--count"])):
             line = (" " if case.piles else " + ").join(drawn(random.Random(0), count, top))
             run = from_file(case, [line], [*flags, "--json"])

@@ -116,3 +116,26 @@ def test_a_long_time_limit_lifts_allowances():
         assert lifted(3) == 30
     with sg.limits(seconds=1):
         assert lifted(3) == 3
+
+
+@pytest.mark.parametrize(
+    ("table_work", "proof_work", "winner"), [(1, 0.5, "table"), (5, 0.5, "proof"), (5, 12, "table")]
+)
+def test_a_long_proof_waits_only_for_a_quick_rival(table_work, proof_work, winner):
+    def cost():
+        return table_work
+
+    table = Worker("table", table_work, price=cost, forecast=cost, is_open_ended=False)
+    proof = Worker("proof", proof_work, least_turn=16, is_proof=True, defers=True)
+    assert raced(table.attempt, proof.attempt) == winner
+    assert proof.done < table_work + 0.01
+
+
+def test_a_search_that_has_answered_before_opens_without_being_priced():
+    ledger, estimates = Ledger(), []
+    search = Worker("search", 0.05, opens=True, price=lambda: estimates.append(1) or 0)
+    assert raced(search.attempt, Worker("slow", 1000).attempt, ledger=ledger) == "search"
+    assert estimates
+    estimates.clear()
+    assert raced(search.attempt, Worker("slow", 1000).attempt, ledger=ledger) == "search"
+    assert not estimates

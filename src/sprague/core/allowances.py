@@ -59,8 +59,8 @@ LEAST_COMPILED_TURN, LEAST_LAW_TURN = 0.32, 1.28
 KNOWN_LAW_TURN = 5.12
 # Small positions are computed although a law is known, until that has taken this much in all.
 BESIDE_A_LAW = 0.5
-# The round in which a law of whole positions is sought for a position of very few piles.
-UNLIKELY_WHOLE_LAW = 5.12
+# The round in which a law of whole positions is sought beside a search, and with very few piles.
+WHOLE_LAW_BESIDE_A_SEARCH, UNLIKELY_WHOLE_LAW = 0.64, 5.12
 # A misère quotient's first turn, and the round of one that is unlikely to be found.
 LEAST_QUOTIENT_TURN, UNLIKELY_QUOTIENT = 0.16, 0.64
 SMALLEST_FIRST = 0.25
@@ -68,6 +68,8 @@ SMALLEST_FIRST = 0.25
 LONG_SHOT, COMPILED_LONG_SHOT, SCAN_LONG_SHOT = 1 / 8, 1 / 4, 1 / 4
 # A conjecture waits for a method that is expected to finish within this, and for a proof's turns.
 BEFORE_GUESSING, PROOF_BEFORE_GUESSING = 10, 2.56
+# The same for a proof whose search could not go on after a stop.
+BEFORE_A_PROOF = 2
 # The last round for a value that was not asked for, unless the outcome took longer.
 EXTRA_VALUE = 0.64
 # The same for a family's own engine, which knows its cost.

@@ -19,6 +19,7 @@ from sprague.core import allowances
 from sprague.core.engine import Cost, Unsuited
 from sprague.core.limits import Pulse, current_limits, fits_memory, require_time
 from sprague.core.positions import IntArray, Shape, short_text
+from sprague.core.work import require_room_for
 from sprague.engines import sweep_source
 from sprague.engines.sweep_cache import kernel_for, seconds_to_start
 from sprague.engines.tabulator import Grid, Tabulator, table_bytes
@@ -71,6 +72,9 @@ class Sweep(Tabulator):
             raise Unsuited(f"Numba failed with {type(error).__name__}") from None
         sides = shape
         while max(sides).bit_length() <= sweep_source.PILE_BITS and fits_memory(table_bytes(sides)):
+            if sides != shape:
+                # Its turn was priced for a box that the options do not leave.
+                require_room_for(self._plain_seconds(sides) / _SPEED_UP)
             values = np.full(math.prod(sides), sweep_source.UNSEEN, np.int32)
             beyond = self._run(kernel, values, sides, shape)
             if beyond is None:

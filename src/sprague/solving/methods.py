@@ -197,7 +197,12 @@ def _seeking_for_piles(inquiry: _Inquiry, *, may_guess: bool) -> Callable[[], En
 def _law_of_piles(inquiry: _Inquiry) -> _Offers:
     if inquiry.has_few_piles and not inquiry.laws.is_octal(inquiry.part):
         seek = _seeking_for_piles(inquiry, may_guess=False)
-        yield replace(_of_a_law("a proved law", inquiry, seek), is_proof=True)
+        attempt = replace(_of_a_law("a proved law", inquiry, seek), is_proof=True)
+        # With many piles it is unlikely, and follows the law of whole positions.
+        if len(as_piles(inquiry.part) or ()) > _FEWEST_FOR_A_WHOLE_LAW:
+            price = max(attempt.price(), allowances.WHOLE_LAW_BESIDE_A_SEARCH)
+            attempt = replace(attempt, price=lambda: price)
+        yield attempt
 
 
 def _of_whole_positions(name: str, inquiry: _Inquiry, *, may_guess: bool) -> Attempt[Answered[Any]]:
@@ -209,7 +214,7 @@ def _of_whole_positions(name: str, inquiry: _Inquiry, *, may_guess: bool) -> Att
             return allowances.UNLIKELY_WHOLE_LAW
         if is_vast(inquiry.part) or inquiry.search.price > allowances.UNASKED:
             return 0
-        return allowances.LEAST_LAW_TURN
+        return allowances.WHOLE_LAW_BESIDE_A_SEARCH
 
     seek = functools.partial(inquiry.laws.of_whole_positions, inquiry.part, may_guess=may_guess)
     attempt = _of_a_law(name, inquiry, seek)
@@ -228,6 +233,10 @@ def _law_of_whole_positions(inquiry: _Inquiry) -> _Offers:
         yield replace(attempt, is_proof=True)
 
 
+def _beside_known_laws(inquiry: _Inquiry, search: Attempt[Answered[Any]]) -> Attempt[Answered[Any]]:
+    return replace(search, longest_opening=0) if inquiry.known_laws else search
+
+
 def _compiled_search(inquiry: _Inquiry, *, is_ready: bool) -> _Offers:
     compiled, part = inquiry.engines.compiled, inquiry.part
     if not (compiled and inquiry.job.takes_searches and compiled.is_ready(part) == is_ready):
@@ -235,12 +244,13 @@ def _compiled_search(inquiry: _Inquiry, *, is_ready: bool) -> _Offers:
     if compiled.applies(part, needs_value=False) and (
         is_ready or inquiry.search.fits_when_compiled
     ):
-        yield inquiry.search.compiled(compiled, inquiry.asking(compiled), is_ready=is_ready)
+        search = inquiry.search.compiled(compiled, inquiry.asking(compiled), is_ready=is_ready)
+        yield _beside_known_laws(inquiry, search)
 
 
 def _plain_search(inquiry: _Inquiry) -> _Offers:
     if (search := inquiry.engines.search) and inquiry.job.takes_searches:
-        yield inquiry.search.plain(search, inquiry.asking(search))
+        yield _beside_known_laws(inquiry, inquiry.search.plain(search, inquiry.asking(search)))
 
 
 def _small_options_first(inquiry: _Inquiry) -> _Offers:

@@ -49,6 +49,7 @@ class Attempt(Generic[_Answer]):
     long_shot: float = 0
     # Whether it has a first turn before anybody asks its price.
     opens: bool = False
+    longest_opening: float = allowances.LONGEST_OPENING
     is_counted: bool = False
     # With no end in sight, it draws on the question's account.
     is_open_ended: bool = True
@@ -193,13 +194,21 @@ class Race(Generic[_Found]):
         if attempt.opens and takes_chances and not runner.last_turn:
             # What has answered before is likely to do so again, with about as much work.
             as_before = 2 * self._ledger.longest_answer(attempt.name)
-            return max(attempt.least_turn, min(as_before, allowances.LONGEST_OPENING))
+            return max(attempt.least_turn, min(as_before, attempt.longest_opening))
         if effort >= attempt.price() and not (attempt.defers and effort < self._patience(attempt)):
             turn = max(effort, attempt.least_turn)
+        elif effort >= attempt.price() and self._may_go_ahead(runner):
+            return self._patience(attempt)
         else:
             turn = effort * attempt.long_shot * takes_chances
         is_worth_it = turn >= max(attempt.least_turn, 2 * runner.last_turn)
         return turn if is_worth_it and (attempt.plans_itself or self._left_for(runner) > 0) else 0
+
+    def _may_go_ahead(self, waiting: _Runner[_Found]) -> bool:
+        """A proof does not wait for a slow rival, but has one try that is as long."""
+        is_fresh = waiting.attempt.is_proof and not waiting.last_turn
+        is_far_off = self._patience(waiting.attempt) > allowances.BEFORE_A_PROOF
+        return is_fresh and is_far_off and self._left_for(waiting) > 0
 
     def _patience(self, waiting: Attempt[_Found]) -> float:
         """The effort that the other sure methods get before this one has a turn."""
