@@ -32,8 +32,8 @@ def find_breaks(description: Description, families: list[Family]) -> Breaks:
         whole = case_of(family, description.piles)
         if len(whole.parts) == 1 and whole.unknowns:
             whole = whole.measured_by(linear(heap) - linear(whole.parts[0][0])) or whole
-        for case in whole.spelled_out(not_negative(description.piles), _MOST_REMOVALS_A_LOOP):
-            removed, found = _splits(case, heap)
+        cases = whole.spelled_out(not_negative((heap,)), _MOST_REMOVALS_A_LOOP)
+        for removed, found in _removals(whole, heap) or (_splits(case, heap) for case in cases):
             clauses[removed] += found
     kinds: dict[int, tuple[bool, ...]] = {}
     # In a loop over the amounts, nearly all have the same conditions.
@@ -44,6 +44,34 @@ def find_breaks(description: Description, families: list[Family]) -> Breaks:
             alike[key] = _kinds(own, heap, removed)
         kinds[removed] = alike[key]
     return Breaks(*(tuple(r for r in kinds if kinds[r][index]) for index in range(4)))
+
+
+def _removals(case: Case, heap: Var) -> list[tuple[int, list[Clause]]]:
+    """What `_splits` gives for each round of a loop over the amount taken, from one analysis.
+
+    It is empty for any other case.
+    """
+    if len(case.unknowns) != 1 or len(case.parts) != 1:
+        return []
+    (amount,) = case.unknowns
+    amounts = case.values(amount, not_negative((heap,)))
+    is_taken = linear(heap) - linear(case.parts[0][0]) == linear(amount)
+    if not is_taken or not amounts or amounts[_MOST_REMOVALS_A_LOOP:]:
+        return []
+    clauses = alternatives(case.substituted({heap: op("+", heap, amount)}).condition)
+    unsplit = (linear(_SPLIT), linear(_SPLIT) * -1)
+    found = []
+    for removed in amounts:
+        fixed = [
+            [form.replaced(amount, linear(removed)).tightened() for form in clause]
+            for clause in clauses
+        ]
+        possible = [own for own in fixed if all(f.terms or f.constant >= 0 for f in own)]
+        own_clauses = [(*(form for form in own if form.terms), *unsplit) for own in possible]
+        if not _are_octal(own_clauses, heap):
+            return []
+        found.append((removed, own_clauses))
+    return found
 
 
 def _splits(case: Case, heap: Var) -> tuple[int, list[Clause]]:
@@ -67,6 +95,12 @@ def _splits(case: Case, heap: Var) -> tuple[int, list[Clause]]:
         {heap: op("+", heap, removed.constant)}
     )
     clauses = alternatives(shifted.condition)
+    if not _are_octal(clauses, heap):
+        raise Unreadable("a move has a condition that no octal code has", case.place)
+    return removed.constant, clauses
+
+
+def _are_octal(clauses: list[Clause], heap: Var) -> bool:
     for form in (form for clause in clauses for form in clause):
         sign = 1 if (form[heap], form[_SPLIT]) > (0, 0) else -1
         if (
@@ -74,8 +108,8 @@ def _splits(case: Case, heap: Var) -> tuple[int, list[Clause]]:
             or (form[heap] * sign, form[_SPLIT] * sign) not in _COMPARISONS
             or abs(form.constant) > LARGEST_CONSTANT
         ):
-            raise Unreadable("a move has a condition that no octal code has", case.place)
-    return removed.constant, clauses
+            return False
+    return True
 
 
 def _only_heap(case: Case, heap: Var) -> int | None:

@@ -35,7 +35,7 @@ class Case(NamedTuple):
     def spelled_out(self, given: Clause, most: int) -> Iterator["Case"]:
         """One case for each value of those unknowns that take at most `most`."""
         for unknown in self.unknowns:
-            values = self._values(unknown, given)
+            values = self.values(unknown, given)
             if values is not None and not values[most:]:
                 rest = self._replace(unknowns=tuple(u for u in self.unknowns if u != unknown))
                 for value in values:
@@ -45,7 +45,7 @@ class Case(NamedTuple):
                 return
         yield self
 
-    def _values(self, unknown: Var, given: Clause) -> range | None:
+    def values(self, unknown: Var, given: Clause) -> range | None:
         ends = []
         for clause in alternatives(self.condition, given):
             for term in {term for form in clause for term in form.terms} - {unknown}:
