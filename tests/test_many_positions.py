@@ -7,6 +7,7 @@ import operator
 import random
 
 import pytest
+from row_rules import staircase
 from support import ROOT, assert_agrees, plain
 
 import sprague as sg
@@ -118,16 +119,6 @@ def nim(piles):
     for i, pile in enumerate(piles):
         for left in range(pile):
             yield (*piles[:i], left, *piles[i + 1 :])
-
-
-def staircase(piles):
-    for i, pile in enumerate(piles):
-        for count in range(1, pile + 1):
-            after = list(piles)
-            after[i] -= count
-            if i > 0:
-                after[i - 1] += count
-            yield tuple(after)
 
 
 # The rule, whether play is misère, its piles, and a size that the plain search reaches.

@@ -1,10 +1,11 @@
 """Very many positions at once, as one NumPy array for each pile."""
 
 import itertools
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from sprague.core.positions import OTHER, IntArray, Kind, Position
+from sprague.core.positions import OTHER, IntArray, Kind, Position, Shape, kind_of
 
 Columns: TypeAlias = "Sequence[IntArray]"
 
@@ -26,6 +27,22 @@ def common_kind(parts: Sequence[Position]) -> Kind:
     piles = itertools.chain.from_iterable
     are_piles = set(map(type, piles(parts))) == {int} and min(piles(parts)) >= 0
     return len(parts[0]) if are_piles else OTHER
+
+
+def rows_by_kind(parts: Sequence[Position]) -> dict[Kind, list[int]]:
+    """The indices of the parts that have each kind."""
+    if (kind := common_kind(parts)) != OTHER:
+        return {kind: list(range(len(parts)))}
+    rows: defaultdict[Kind, list[int]] = defaultdict(list)
+    for row, part in enumerate(parts):
+        rows[kind_of(part)].append(row)
+    return rows
+
+
+def box_around_all(parts: Sequence[Position]) -> Shape:
+    """The least box that holds these piles, which have one arity."""
+    columns = [parts] if type(parts[0]) is int else zip(*parts, strict=True)
+    return tuple(max(column) + 1 for column in columns)
 
 
 def columns_of(parts: Sequence[Position], least: int = LEAST_FOR_ARRAYS) -> "Columns | None":

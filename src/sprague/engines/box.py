@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from sprague.core.columns import LEAST_FOR_MOVES, Columns, columns_of
+from sprague.core.columns import LEAST_FOR_MOVES, Columns, box_around_all, columns_of
 from sprague.core.digits import rounded
 from sprague.core.engine import Cost, Engine, Unsuited
 from sprague.core.limits import current_limits, fits_memory, require_memory, require_time
@@ -96,14 +96,14 @@ class BoxEngine(Engine):
         return self._looked_up(part, needs_value=False) == 0
 
     def applies_to_all(self, parts: Sequence[Position], *, needs_value: bool) -> bool:
-        return self.tabulates(_box_around_all(parts), needs_value=needs_value)
+        return self.tabulates(box_around_all(parts), needs_value=needs_value)
 
     def part_values(self, parts: Sequence[Position]) -> list[int]:
-        self._grid_over(_box_around_all(parts), True)
+        self._grid_over(box_around_all(parts), True)
         return super().part_values(parts)
 
     def part_losses(self, parts: Sequence[Position]) -> list[bool]:
-        self._grid_over(_box_around_all(parts), False)
+        self._grid_over(box_around_all(parts), False)
         return super().part_losses(parts)
 
     def values_at(self, columns: Columns) -> "IntArray | None":
@@ -135,7 +135,7 @@ class BoxEngine(Engine):
         from sprague.engines.array_scan import ArrayScan
 
         description = self._reading.description
-        self._grid_over(_box_around_all(parts), any(values) or description.splits)
+        self._grid_over(box_around_all(parts), any(values) or description.splits)
         return ArrayScan(description, self, columns, values, most)
 
     def table(self, shape: Shape) -> IntArray:
@@ -217,11 +217,6 @@ class BoxEngine(Engine):
         except Unreadable as error:
             self._grids.clear()
             raise Unsuited(str(error)) from None
-
-
-def _box_around_all(parts: Sequence[Position]) -> Shape:
-    columns = [parts] if type(parts[0]) is int else zip(*parts, strict=True)
-    return tuple(max(column) + 1 for column in columns)
 
 
 def _far_corner(shape: Shape) -> Piles:

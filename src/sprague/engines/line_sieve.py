@@ -51,7 +51,7 @@ class LineSieve(Tabulator):
 
     def cost(self, shape: Shape) -> Cost:
         rays, leaps = self._inside(shape)
-        lengths = (min(side // s for s, side in zip(ray, shape, strict=True) if s) for ray in rays)
+        lengths = (_longest_line(ray, shape) for ray in rays)
         words = max(sum(lengths) + len(leaps), max(shape) if rays else 0) // 64 + 2
         lines = sum(_pivot_size(ray) * math.prod(shape[_pivot(ray) + 1 :]) for ray in rays)
         scanned = min(words, sum(sorted(shape)[:-1]) // 64 + 1)
@@ -69,7 +69,7 @@ class LineSieve(Tabulator):
         rows = math.prod(shape[:-1])
         steps = rows * (shape[-1] // 64 + 40) * (len(rays) + len(leaps) + 1)
         # Only a ray keeps the losing cells few, as each of its lines has at most one.
-        lengths = (min(side // s for s, side in zip(ray, shape, strict=True) if s) for ray in rays)
+        lengths = (_longest_line(ray, shape) for ray in rays)
         losing = math.prod(shape) // max([len(leaps) + 1, *lengths])
         seconds = seconds_for(steps, 0.3) + seconds_for(losing, _NANOSECONDS_A_LOSING_CELL)
         return Cost(seconds, bits // 8 + rows * _BYTES_PER_LOSING_CELL)
@@ -105,6 +105,10 @@ class LineSieve(Tabulator):
                 sum(f * pile for f, pile in zip(factors, piles, strict=True) if f) < -constant
             )
         return illegal
+
+
+def _longest_line(ray: Piles, shape: Shape) -> int:
+    return min(side // step for step, side in zip(ray, shape, strict=True) if step)
 
 
 def _pivot(step: Piles) -> int:

@@ -27,7 +27,7 @@ from sprague.engines.search_budget import price_of_a_move
 _MOST_OPTIONS = 20_000
 _MOST_STEPS = 300
 _MOST_SYMBOLS = 2000
-_MOST_PILES_BY_SIZES = 8
+MOST_PILES_BY_SIZES = 8
 _BYTES_PER_ENTRY = 100
 _BYTES_WHEN_COMPILED = 24
 # The estimate is rough, and a search for an outcome leaves most positions unvisited.
@@ -63,7 +63,7 @@ def outlook_from(ruleset: Ruleset, root: Position) -> Outlook:
         # A count that still grows with the sample has further to go.
         positions = plays.rows.count() ** 3 // earlier**2
         # Short plays see little of a large number's range.
-        if 0 < len(_numbers_in(root)) <= _MOST_PILES_BY_SIZES:
+        if 0 < len(_numbers_in(root)) <= MOST_PILES_BY_SIZES:
             positions = max(positions, math.prod(sizes_reached(ruleset, root, _numbers_in)))
         positions = min(positions, _ASTRONOMICAL)
         return Outlook(

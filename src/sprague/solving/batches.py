@@ -2,20 +2,19 @@
 
 import functools
 import itertools
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sprague.core.answers import Basis, Justification, Move, Outcome, Solution
 from sprague.core.budgets import Account
-from sprague.core.columns import common_kind
+from sprague.core.columns import rows_by_kind
 from sprague.core.engine import Engine
 from sprague.core.errors import Limit, LimitError, SpragueError
 from sprague.core.evidence import Evidence
 from sprague.core.game import Game, move_of, play_of, ruleset_of
 from sprague.core.normal_play import lone_justification
 from sprague.core.play import misere_justification
-from sprague.core.positions import OTHER, Kind, Position, kind_of
+from sprague.core.positions import OTHER, Position
 from sprague.core.questions import question
 from sprague.engines.search_budget import collector_paused
 
@@ -80,14 +79,8 @@ def reports_on(
 
 def _rows_by_arity(positions: Sequence[Position]) -> list[Sequence[int]]:
     """Those of each arity that has many."""
-    by_kind: defaultdict[Kind, list[int]] = defaultdict(list)
-    if (kind := common_kind(positions)) != OTHER:
-        by_kind[kind] += range(len(positions))
-    else:
-        for row, position in enumerate(positions):
-            by_kind[kind_of(position)].append(row)
-    by_kind.pop(OTHER, None)
-    return [rows for rows in by_kind.values() if len(rows) >= _LEAST_TOGETHER]
+    by_kind = rows_by_kind(positions).items()
+    return [rows for kind, rows in by_kind if kind != OTHER and len(rows) >= _LEAST_TOGETHER]
 
 
 def _mark_first_refusal(

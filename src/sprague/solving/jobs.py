@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 from sprague.core import allowances
-from sprague.core.columns import LEAST_FOR_MOVES
+from sprague.core.columns import LEAST_FOR_MOVES, box_around_all
 from sprague.core.engine import FREE, Cost, Engine
 from sprague.core.limits import Pulse
 from sprague.core.positions import (
@@ -156,8 +156,7 @@ class Each(Job[list[_Each]]):
     ) -> None:
         are_heaps = type(parts[0]) is int
         super().__init__(max(parts, key=None if are_heaps else sum), needs_value)
-        corner = (self.part,) if are_heaps else map(max, zip(*parts, strict=True))
-        self.shape = tuple(pile + 1 for pile in corner)
+        self.shape = box_around_all(parts)
         self._parts, self._together, self._alone = parts, together, alone
         self._is_of_moves = is_of_moves
         self._found: dict[int, _Each] = {}

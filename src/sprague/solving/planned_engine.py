@@ -3,14 +3,13 @@
 import functools
 import itertools
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from sprague.core import allowances
 from sprague.core.answers import Justification
 from sprague.core.boxes import require_table_memory
-from sprague.core.columns import common_kind
+from sprague.core.columns import common_kind, rows_by_kind
 from sprague.core.engine import Engine
 from sprague.core.errors import Limit, LimitError
 from sprague.core.evidence import unrecorded
@@ -18,7 +17,6 @@ from sprague.core.play import Policy
 from sprague.core.positions import (
     OTHER,
     IntArray,
-    Kind,
     Position,
     Shape,
     Sum,
@@ -250,11 +248,8 @@ class PlannedEngine(Engine):
         if common_kind(columns[0]) != OTHER:
             return self._for_alike(columns, together, alone, needs_value)
         parts = list(map(self.engines.as_numbers, columns[0]))
-        rows_by_kind: defaultdict[Kind, list[int]] = defaultdict(list)
-        for row, part in enumerate(parts):
-            rows_by_kind[kind_of(part)].append(row)
         found: dict[int, _Each] = {}
-        for kind, rows in rows_by_kind.items():
+        for kind, rows in rows_by_kind(parts).items():
             own: list[Sequence[Any]] = [[col[row] for row in rows] for col in (parts, *columns[1:])]
             if kind == OTHER:
                 rows.sort(key=lambda row: size_of(parts[row]), reverse=True)

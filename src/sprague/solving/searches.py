@@ -32,7 +32,6 @@ _OPTIONS_COUNTED = 500
 _ASTRONOMICAL = 10**100
 # The estimate of what play reaches is rough, so this allows for several times too many positions.
 _MOST_COMPILED_PER_BYTE = 1 / 8
-_MOST_PILES_BY_SIZES = 8
 # A sum that must be searched whole has no more.
 _MOST_PARTS = 60
 
@@ -149,9 +148,11 @@ class Search:
         return _OPTIONS_COUNTED
 
     def _forecast(self, *, is_compiled: bool) -> float:
+        from sprague.engines.outlook import MOST_PILES_BY_SIZES
+
         speed_up = allowances.SPEED_UP_WHEN_COMPILED if is_compiled else 1
         piles = self._ruleset.piles_of(self._root)
-        is_known = piles is not None and len(piles) <= _MOST_PILES_BY_SIZES
+        is_known = piles is not None and len(piles) <= MOST_PILES_BY_SIZES
         if self._shape is not None or (is_known and self.price / speed_up > allowances.UNASKED):
             return self.price / speed_up
         if self._is_greedy or is_vast(self._root):

@@ -5,7 +5,7 @@ from sprague.core.ruleset import Ruleset
 
 # With more piles, no table is large enough to show a law.
 MOST_PILES_OF_A_LAW = 8
-_MOST_PILES_OF_A_BOX = 6
+_MOST_PILES_OF_A_SHORT_POSITION = 6
 _MOST_MEMBERS_SEARCHED = 60
 _MANY_MEMBERS, _LARGE_NUMBER = 8, 100
 _HUGE_NUMBER = 10**5
@@ -27,7 +27,7 @@ def has_a_form(part: Position) -> bool:
 
 def is_long(part: Position) -> bool:
     """Whether a law of whole positions is the likelier kind."""
-    if type(part) is tuple and len(part) > _MOST_PILES_OF_A_BOX:
+    if type(part) is tuple and len(part) > _MOST_PILES_OF_A_SHORT_POSITION:
         return True
     return has_a_form(part) and as_piles(part) is None
 
