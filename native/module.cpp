@@ -12,6 +12,7 @@ void bind_cram(nb::module_&);
 void bind_edge_pairs(nb::module_&);
 void bind_graphs(nb::module_&);
 void bind_nimbers(nb::module_&);
+void bind_placements(nb::module_&);
 void bind_quotients(nb::module_&);
 void bind_runs(nb::module_&);
 void bind_line_outcomes(nb::module_&);
@@ -37,6 +38,7 @@ NB_MODULE(_native, module) {
   sprague::bind_edge_pairs(module);
   sprague::bind_graphs(module);
   sprague::bind_nimbers(module);
+  sprague::bind_placements(module);
   sprague::bind_quotients(module);
   sprague::bind_runs(module);
   sprague::bind_line_outcomes(module);

@@ -7,11 +7,13 @@
 
 #include "binding.hpp"
 #include "search/depth_first.hpp"
+#include "search/exploration.hpp"
 
 namespace sprague::search {
 namespace {
 
 using Position = std::vector<Int>;
+using Constants = nb::ndarray<const Int, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Rows = nb::ndarray<const Int, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
 
 constexpr int kMostWords = 8;
@@ -19,8 +21,8 @@ constexpr int kMostWords = 8;
 // A method that can stop returns the Stop's number, negated.
 class Search {
  public:
-  Search(std::uintptr_t address, const std::vector<Int>& constants, Format format, bool misere)
-      : rule_(address, constants, format), misere_(misere) {}
+  Search(std::uintptr_t address, Constants constants, Format format, bool misere)
+      : rule_(address, constants.data(), constants.size(), format), misere_(misere) {}
 
   std::size_t size() const {
     return std::visit([](const auto& table) { return table.size(); }, table_);
@@ -61,6 +63,41 @@ class Search {
     }
   }
 
+  // Returns -1 unless an exploration has numbered the position.
+  Vertex vertex(const Position& position) const {
+    const auto find = [&](const auto& numbered) {
+      return numbered.find(key_for<std::decay_t<decltype(numbered)>::kKeyWords>(position));
+    };
+    try {
+      return std::visit(find, exploration_);
+    } catch (Stop) {
+      return -1;
+    }
+  }
+
+  // The root has no number yet. One that fails forgets the numbers of the earlier ones.
+  int explore(const Position& root, Vertex first, Batch& batch, std::size_t most_bytes,
+              Pulse& pulse) {
+    const auto explore_in = [&](auto& numbered) {
+      const auto key = key_for<std::decay_t<decltype(numbered)>::kKeyWords>(root);
+      batch = numbered.explore(rule_, key, first, most_bytes, pulse);
+    };
+    while (true) {
+      const std::size_t width = exploration_.index();
+      auto numbered = std::exchange(exploration_, {});
+      try {
+        std::visit(explore_in, numbered);
+        exploration_ = std::move(numbered);
+        return 0;
+      } catch (Stop stop) {
+        if (stop != Stop::kWideKey || width == 2) {
+          return -int(stop);
+        }
+        exploration_ = width ? AnyExploration(Exploration<kMostWords>()) : Exploration<2>();
+      }
+    }
+  }
+
   int list_options(const Position& position, std::vector<std::vector<Position>>& options) {
     try {
       rule_.run(position.data());
@@ -85,9 +122,16 @@ class Search {
   }
 
  private:
+  using AnyExploration = std::variant<Exploration<1>, Exploration<2>, Exploration<kMostWords>>;
+
+  template <int kWords>
+  Key<kWords> key_for(const Position& position) const {
+    return key_of<kWords>({position.data(), Int(position.size()), 0}, rule_.format);
+  }
+
   template <int kWords>
   Knowledge find_in(const PositionTable<kWords>& table, const Position& position) const {
-    return table.find(key_of<kWords>({position.data(), Int(position.size()), 0}, rule_.format));
+    return table.find(key_for<kWords>(position));
   }
 
   template <int kWords>
@@ -125,6 +169,7 @@ class Search {
   bool misere_;
   std::variant<PositionTable<1>, PositionTable<2>, PositionTable<4>, PositionTable<kMostWords>>
       table_;
+  AnyExploration exploration_;
 };
 
 int settle_one(Search& search, const Position& position, int most, std::size_t most_bytes,
@@ -148,6 +193,24 @@ int settle_rows(Search& search, Rows rows, int most, Cells known, std::size_t mo
                        most_bytes, pulse);
 }
 
+// Returns the count of the new positions, and the sources and the targets of their moves.
+nb::object explore(Search& search, const Position& root, Vertex first, std::size_t most_bytes,
+                   nb::handle report) {
+  Pulse pulse = python_pulse(report);
+  Batch batch;
+  int stop;
+  {
+    nb::gil_scoped_release unlocked;
+    stop = search.explore(root, first, batch, most_bytes, pulse);
+  }
+  const auto taken = [](std::vector<Vertex> ends) {
+    return nb::bytearray(ends.data(), ends.size() * sizeof(Vertex));
+  };
+  return stop ? nb::cast(stop)
+              : nb::make_tuple(batch.count, taken(std::move(batch.sources)),
+                               taken(std::move(batch.targets)));
+}
+
 nb::object options_of(Search& search, const Position& position) {
   std::vector<std::vector<Position>> options;
   const int stop = search.list_options(position, options);
@@ -163,8 +226,8 @@ void bind_search(nb::module_& module) {
   using search::Search;
   nb::class_<Search>(module, "Search")
       .def("__init__",
-           [](Search* self, std::uintptr_t address, const std::vector<Int>& constants,
-              bool is_one_number, bool splits, bool is_canonical, bool misere) {
+           [](Search* self, std::uintptr_t address, search::Constants constants, bool is_one_number,
+              bool splits, bool is_canonical, bool misere) {
              const search::Format format{is_one_number, splits, is_canonical};
              new (self) Search(address, constants, format, misere);
            })
@@ -173,6 +236,8 @@ void bind_search(nb::module_& module) {
       .def("find", &Search::find)
       .def("settle", &search::settle_one)
       .def("settle_rows", &search::settle_rows)
+      .def("vertex", &Search::vertex)
+      .def("explore", &search::explore)
       .def("options", &search::options_of)
       .def("sample", &Search::sample);
 }

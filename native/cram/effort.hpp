@@ -9,9 +9,6 @@
 
 namespace sprague::cram {
 
-// Few options have this value or more, so it is quicker to show that a part is worth less.
-constexpr int kRareValue = 4;
-constexpr int kEffortOfRareValue = 100;
 // An option in several parts costs less than its largest part would alone.
 constexpr int kEffortOfSum = -60;
 

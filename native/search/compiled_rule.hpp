@@ -1,4 +1,4 @@
-// A user's rule in machine code; rules/llvm/program.py describes the function and its output.
+// A user's rule in machine code; rules/llvm/transfer.py describes the function and its output.
 #pragma once
 
 #include <algorithm>
@@ -26,14 +26,38 @@ struct Numbers {
   Int size;
 };
 
+template <int kWords>
+Key<kWords> key_of(Numbers numbers, const Format& format) {
+  return format.is_one_number ? Key<kWords>{Word(*numbers.first)}
+                              : packed<kWords>(numbers.first, numbers.count);
+}
+
+template <std::size_t kWords>
+void numbers_of(const std::array<Word, kWords>& key, const Format& format,
+                std::vector<Int>& numbers) {
+  if (format.is_one_number) {
+    numbers.assign(1, Int(key[0]));
+  } else {
+    unpack(key, numbers);
+  }
+}
+
+// A rule that forgets to stop at 0 would fill the memory. The plain search names that fault.
+constexpr Int kLongPlay = 2000;
+
+inline bool has_fallen(const std::vector<Int>& numbers) {
+  return std::any_of(numbers.begin(), numbers.end(),
+                     [](Int number) { return number < -kLongPlay; });
+}
+
 class CompiledRule {
  public:
-  CompiledRule(std::uintptr_t address, const std::vector<Int>& constants, Format format)
+  CompiledRule(std::uintptr_t address, const Int* constants, std::size_t count, Format format)
       : format(format),
         function_(reinterpret_cast<Function>(address)),
-        heap_(new Int[constants.size() + kHeapWords]),
+        heap_(new Int[count + kHeapWords]),
         output_(new Int[kOutputWords]) {
-    std::copy(constants.begin(), constants.end(), heap_.get());
+    std::copy_n(constants, count, heap_.get());
   }
 
   // Throws a Stop. The output stands until the next run.

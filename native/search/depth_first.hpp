@@ -11,22 +11,6 @@
 namespace sprague::search {
 
 template <int kWords>
-Key<kWords> key_of(Numbers numbers, const Format& format) {
-  return format.is_one_number ? Key<kWords>{Word(*numbers.first)}
-                              : packed<kWords>(numbers.first, numbers.count);
-}
-
-template <std::size_t kWords>
-void numbers_of(const std::array<Word, kWords>& key, const Format& format,
-                std::vector<Int>& numbers) {
-  if (format.is_one_number) {
-    numbers.assign(1, Int(key[0]));
-  } else {
-    unpack(key, numbers);
-  }
-}
-
-template <int kWords>
 class DepthFirst {
  public:
   DepthFirst(CompiledRule& rule, PositionTable<kWords>& table, bool misere, std::size_t most_bytes,
@@ -60,7 +44,6 @@ class DepthFirst {
 
  private:
   static constexpr Int kStepsPerPulse = 1 << 18;
-  static constexpr Int kLongPlay = 2000;
 
   struct Part {
     Key<kWords> key;
@@ -138,12 +121,9 @@ class DepthFirst {
     }
   }
 
-  // A rule that forgets to stop at 0 would fill the memory. The plain search names that fault.
   void require_no_fall(const Key<kWords>& key) {
     numbers_of(key, rule_.format, numbers_);
-    const auto has_fallen = [](Int number) { return number < -kLongPlay; };
-    if (Int(frames_.size()) > kLongPlay &&
-        std::any_of(numbers_.begin(), numbers_.end(), has_fallen)) {
+    if (Int(frames_.size()) > kLongPlay && has_fallen(numbers_)) {
       throw Stop::kFalling;
     }
   }

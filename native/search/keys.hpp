@@ -24,6 +24,7 @@ enum class Stop {
   kWideKey,
   kMemory,
   kFalling,
+  kSplits,
 };
 
 template <int kWords>

@@ -134,6 +134,25 @@ class Cram:
         self, cells: int, value: int, memory: int, threads: int, report: _Report, /
     ) -> bool: ...
 
+class Placements:
+    def __init__(
+        self,
+        count: int,
+        needs: Sequence[_Vector],
+        removes: Sequence[_Vector],
+        symmetries: Sequence[_Vector],
+        path_values: _Vector,
+        cycle_values: _Vector,
+        /,
+    ) -> None: ...
+    @property
+    def expanded(self) -> int: ...
+    @property
+    def bytes(self) -> int: ...
+    def has_value(
+        self, cells: _Vector, value: int, memory: int, threads: int, report: _Report, /
+    ) -> bool: ...
+
 def unshadowed_cells(
     side: int,
     moves: Sequence[Sequence[_Vector]],
@@ -179,7 +198,7 @@ class Search:
     def __init__(
         self,
         address: int,
-        constants: _Vector,
+        constants: memoryview,
         is_one_number: bool,
         splits: bool,
         is_canonical: bool,
@@ -194,5 +213,9 @@ class Search:
     def settle_rows(
         self, rows: memoryview, most: int, known: memoryview, memory: int, report: _Report, /
     ) -> int: ...
+    def vertex(self, position: _Vector, /) -> int: ...
+    def explore(
+        self, root: _Vector, first: int, memory: int, report: _Report, /
+    ) -> tuple[int, bytearray, bytearray] | int: ...
     def options(self, position: _Vector, /) -> list[list[list[int]]] | int: ...
     def sample(self, count: int, /) -> list[list[int]]: ...

@@ -17,7 +17,7 @@ def compiled_expression(parameters, expr):
     arguments = {name: code.load(index, "words") for index, name in enumerate(parameters)}
     code.store(0, DescriptionWriter(code, tables, arguments, None).number(expr), "words")
     code.return_word(0)
-    compiled = machine_code(code.function_text("run", ["i64* %words", "i64* %tables"]), "run")
+    compiled = machine_code(code.function_text("run", ["i64* %words", "i64* %heap"]), "run")
     signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
     constants = np.array(tables.words, np.int64)
 

@@ -14,6 +14,10 @@ POSITION = 4e-6
 COMPILED_STEP, COMPILATION, SPEED_UP_WHEN_COMPILED = 4e-9, 0.16, 30
 # Loading LLVM and NumPy for a sweep, and compiling one instruction of its program.
 SWEEP_START, SWEEP_INSTRUCTION, SPEED_UP_WHEN_SWEPT = 0.08, 5e-5, 300
+# A position in the search of placements.
+PLACEMENT = 5e-7
+# One iteration of a loop in a sweep.
+SWEPT_STEP = 1.5e-9
 # One statement of a rule on arrays, and each row that it has.
 ARRAY_STEP, ARRAY_ROW = 3e-5, 3e-8
 # One option whose value is looked up, and one cell of a table that a law fills.
@@ -68,6 +72,10 @@ WHOLE_LAW_BESIDE_A_SEARCH, UNLIKELY_WHOLE_LAW = 0.64, 5.12
 # A misère quotient's first turn, and the round of one that is unlikely to be found.
 LEAST_QUOTIENT_TURN, UNLIKELY_QUOTIENT = 0.16, 0.64
 SMALLEST_FIRST = 0.25
+# Numbering the positions of a loopy game, before its rule is compiled for that.
+PLAIN_EXPLORATION = 0.04
+# A box that would take the plain search longer is swept early, at this share of its cost.
+LONG_FOR_A_PLAIN_SEARCH, EARLY_SWEEP = 1, 1 / 64
 # A search that looks too long for a round may be lucky, and gets this share of it.
 LONG_SHOT, COMPILED_LONG_SHOT, SCAN_LONG_SHOT = 1 / 8, 1 / 4, 1 / 4
 # A conjecture waits for a method that is expected to finish within this, and for a proof's turns.

@@ -38,3 +38,12 @@ def rounded(number: int) -> str:
     exponent, fraction = divmod(math.log10(abs(number)) + 1e-9, 1)
     mantissa = math.floor(10**fraction * 10) / 10
     return f"{'-' * (number < 0)}{mantissa:g}e{exponent:.0f}"
+
+
+def places_in(mask: int) -> list[int]:
+    """The places of its binary ones, the lowest first."""
+    places = []
+    while mask:
+        places.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return places

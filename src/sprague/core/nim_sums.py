@@ -1,5 +1,7 @@
 """What several methods need of Grundy values: the mex, which of them cancel, and a transform."""
 
+import functools
+import operator
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +14,10 @@ def mex(values: Iterable[int | None]) -> int:
     while least in reached:
         least += 1
     return least
+
+
+def nim_sum(values: Iterable[int]) -> int:
+    return functools.reduce(operator.xor, values, 0)
 
 
 def eliminate(numbers: Iterable[int]) -> tuple[dict[int, int], list[int]]:

@@ -111,25 +111,29 @@ class Explorer:
         self._successors = successors
         self._numbers: dict[Position, int] = {}
 
+    def known(self, position: Position) -> int | None:
+        return self._numbers.get(position)
+
     def vertex(self, position: Position, budgeter: Budgeter) -> int:
         if position not in self._numbers:
+            count, size = len(self._numbers), self.graph.size
             try:
                 self._explore(position, budgeter(self._numbers))
             finally:  # an exploration that was cut short leaves nothing behind
-                while len(self._numbers) > self.graph.size:
+                while len(self._numbers) - count > self.graph.size - size:
                     self._numbers.popitem()
         return self._numbers[position]
 
     @collector_paused()
     def _explore(self, root: Position, budget: SearchBudget) -> None:
         numbers, sources, targets = self._numbers, array.array("i"), array.array("i")
-        numbers[root] = len(numbers)
+        numbers[root] = first = self.graph.size
         found = [root]  # it grows as the loop runs
-        for source, position in enumerate(found, self.graph.size):
+        for source, position in enumerate(found, first):
             for successor in self._successors(position):
                 target = numbers.get(successor)
                 if target is None:
-                    target = numbers[successor] = len(numbers)
+                    target = numbers[successor] = first + len(found)
                     found.append(successor)
                 sources.append(source)
                 targets.append(target)

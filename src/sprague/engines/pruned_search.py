@@ -30,7 +30,7 @@ from sprague.engines.search_budget import (
 _MOST_SORTED_OPTIONS = 4096
 
 # A part, and the largest of its values that matters.
-_Question = tuple[Position, float]
+Question = tuple[Position, float]
 
 
 class PrunedSearch(PlainSearch):
@@ -116,7 +116,7 @@ class PrunedSearch(PlainSearch):
             pieces = tuple(p for part in pieces for p in parts_of(self.ruleset.canonical(part)))
         return list(pieces) if len(pieces) < 2 else sorted(pieces, key=self.size_of)
 
-    def _test(self, pieces: list[Position], value: int, answer: list[bool]) -> Iterator[_Question]:
+    def _test(self, pieces: list[Position], value: int, answer: list[bool]) -> Iterator[Question]:
         """Appends whether the sum has the value, once what it asks for has been settled."""
         values = self.values
         unknown = [piece for piece in pieces if piece not in values]
@@ -158,7 +158,7 @@ class PrunedSearch(PlainSearch):
 
     def _try_values(
         self, part: Position, most: float, budget: SearchBudget, path: dict[Position, None]
-    ) -> Iterator[_Question]:
+    ) -> Iterator[Question]:
         values, floors = self.values, self._floors
         is_plain = not self.ruleset.has_canonical_forms
         value = floors.get(part, 0)

@@ -15,10 +15,11 @@ import contextlib
 import functools
 import operator
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from sprague.core.answers import Basis, Justification, Outcome, SmithValue
 from sprague.core.boxes import tabulate
+from sprague.core.engine import Unsuited
 from sprague.core.errors import InputError
 from sprague.core.notation import listed
 from sprague.core.play import Play, Step, steps
@@ -36,6 +37,9 @@ from sprague.engines.labelled_graph import Explorer, LabelledGraph
 from sprague.engines.search_budget import BYTES_PER_POSITION, SearchBudget
 from sprague.engines.sum_states import SumStates, largest_part
 
+if TYPE_CHECKING:
+    from sprague.engines.compiled.search import CompiledSearch
+
 
 class Splits(Exception):
     """A part has an option that is a sum."""
@@ -49,11 +53,19 @@ class PartGraph(Protocol):
 
 
 class ExploredParts:
-    def __init__(self, ruleset: Ruleset, *, misere: bool) -> None:
+    """The plain exploration and the `compiled` one add to the same graph.
+
+    A position may so get two vertices. They have the same labels, as each has all its moves.
+    """
+
+    def __init__(
+        self, ruleset: Ruleset, compiled: "CompiledSearch | None" = None, *, misere: bool
+    ) -> None:
         self._ruleset = ruleset
         self._explorer = Explorer(self._successors, misere=misere)
         self._splitting: set[Position] = set()
         self.graph = self._explorer.graph
+        self._compiled = compiled
 
     def _lone(self, option: Position) -> Position:
         if type(option) is not Sum and not self._ruleset.has_canonical_forms:
@@ -70,11 +82,29 @@ class ExploredParts:
         if part in self._splitting:
             raise Splits
         try:
-            budgeter = functools.partial(SearchBudget, self._ruleset, part)
-            return self._explorer.vertex(self._lone(part), budgeter)
+            if (vertex := self._known_vertex(piece := self._lone(part))) is not None:
+                return vertex
+            return self._explorer.vertex(
+                piece, functools.partial(SearchBudget, self._ruleset, part)
+            )
         except Splits:
             self._splitting.add(part)
             raise
+
+    def explore_compiled(self, position: Position) -> None:
+        """Gives a vertex to each part, in machine code. Raises Unsuited."""
+        assert self._compiled is not None
+        try:
+            pieces = list(map(self._lone, parts_of(position)))
+        except Splits:
+            raise Unsuited("a canonical form is a sum") from None
+        for piece in pieces:
+            if self._known_vertex(piece) is None:
+                self._compiled.explore(piece, self.graph)
+
+    def _known_vertex(self, piece: Position) -> int | None:
+        vertex = self._explorer.known(piece)
+        return self._compiled.vertex_at_hand(piece) if vertex is None and self._compiled else vertex
 
 
 class _Vertex(NamedTuple):

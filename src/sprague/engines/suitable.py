@@ -4,12 +4,13 @@ import contextlib
 import functools
 import itertools
 import math
+import operator
 from typing import NamedTuple
 
 from sprague.core import allowances
 from sprague.core.boxes import spread_cells
 from sprague.core.budgets import at_most
-from sprague.core.positions import Shape
+from sprague.core.positions import Piles, Shape, as_piles, parts_of
 from sprague.core.ruleset import Ruleset
 from sprague.core.work import Budget, spend
 from sprague.engines.line_sieve import LineSieve
@@ -21,7 +22,7 @@ from sprague.rules.piles.reading import Reading
 from sprague.rules.piles.rounds import most_rounds
 from sprague.rules.shapes.lines import find_lines
 
-_SAMPLED_CELLS = 12
+_SAMPLED_CELLS, _SAMPLED_SIDE, _SAMPLED_OPTIONS = 12, 10, 40
 
 
 class Suitable(NamedTuple):
@@ -40,7 +41,8 @@ def suitable_tabulators(ruleset: Ruleset, reading: Reading, *, misere: bool) -> 
     def plain_seconds(shape: Shape) -> float:
         return seconds_for(math.prod(shape), cell_seconds(_rounded_down(shape)) * 1e9)
 
-    sweep = Sweep(reading.description, plain_seconds, misere=misere)
+    steps = functools.partial(_sample_steps, reading)
+    sweep = Sweep(reading.description, plain_seconds, steps, misere=misere)
     if misere:
         return Suitable([sweep], ["The special methods are for normal play."])
     try:
@@ -61,6 +63,19 @@ def _rounded_down(shape: Shape) -> Shape:
     """Each side to three binary digits, so that many questions share one estimate."""
     shifts = (max(side.bit_length() - 3, 0) for side in shape)
     return tuple(side >> shift << shift for side, shift in zip(shape, shifts, strict=True))
+
+
+def _sample_steps(reading: Reading) -> list[Piles]:
+    """What the first moves from some small positions add to their piles."""
+    steps: list[Piles] = []
+    shape = (_SAMPLED_SIDE,) * len(reading.description.piles)
+    with at_most(Budget(allowances.FIRST_OPTIONS, is_counted=True)):
+        for piles in spread_cells(shape, _SAMPLED_CELLS):
+            with contextlib.suppress(*RULE_FAILURES):
+                options = itertools.islice(reading.options(*piles), _SAMPLED_OPTIONS)
+                parts = (as_piles(part) or piles for own in options for part in parts_of(own))
+                steps += (tuple(map(operator.sub, part, piles)) for part in parts)
+    return steps
 
 
 def _cell_seconds(reading: Reading, shape: Shape) -> float:

@@ -5,8 +5,10 @@ import bisect
 import math
 import mmap
 import operator
+import struct
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from typing import Literal
 
 from sprague.core.boxes import CELL_BYTES
 from sprague.core.columns import Columns
@@ -57,17 +59,17 @@ class Grid:
         return rows if shape == self.shape else rows[(rows < shape).all(axis=1)]
 
 
-def new_cells(count: int) -> memoryview:
-    """Zeroed room for 32-bit values.
+def new_cells(count: int, code: Literal["b", "h", "i", "q"] = "i") -> memoryview:
+    """Zeroed room for values of 32 bits, or of another type of the module `struct`.
 
     Not from NumPy: a small question would wait for it to load, and the huge pages that it asks
     for can take several times longer to touch than the sieve takes to fill them.
     """
     try:
-        pages = mmap.mmap(-1, max(count, 1) * CELL_BYTES, access=mmap.ACCESS_COPY)
+        pages = mmap.mmap(-1, max(count, 1) * struct.calcsize(code), access=mmap.ACCESS_COPY)
     except OSError:
         raise MemoryError from None
-    return memoryview(pages).cast("i")[:count]
+    return memoryview(pages).cast(code)[:count]
 
 
 def cells_of(numbers: Iterable[int]) -> memoryview:

@@ -1,6 +1,5 @@
 """Tables and lists of positions as CSV, JSON or an OEIS b-file."""
 
-import itertools
 import json
 from collections.abc import Container, Iterator, Sequence
 from typing import Any
@@ -14,12 +13,6 @@ from sprague.core.positions import IntArray, Shape
 _BLOCK = 1 << 16
 _MOST_CELLS_FOR_LATEX = 100_000
 _HEAPS_A_ROW = 20
-
-
-def _items(array: IntArray) -> Iterator[Any]:
-    """Along the first axis as Python values, without converting the whole array at once."""
-    for start in range(0, len(array), _BLOCK):
-        yield from array[start : start + _BLOCK].tolist()
 
 
 def outcome_table(game: Game, shape: Shape) -> IntArray:
@@ -39,29 +32,61 @@ def outcome_table(game: Game, shape: Shape) -> IntArray:
     return table
 
 
+def _lines(columns: Sequence[IntArray], separator: str) -> str:
+    """A line for each row of numbers, none of which is negative. The last line has no end."""
+    import numpy as np
+
+    widths = [len(str(column.max())) for column in columns]
+    # Each row of these is one place in the lines, so that NumPy works on long stretches.
+    letters = np.empty((sum(widths) + len(columns), len(columns[0])), np.uint8)
+    end = 0
+    for column, width in zip(columns, widths, strict=True):
+        end += width + 1
+        letters[end - 1] = ord(separator)
+        rest = column.astype(np.min_scalar_type(column.max()))
+        for place in range(end - 2, end - 2 - width, -1):
+            higher = rest // 10
+            digits = (rest - 10 * higher).astype(np.uint8) + ord("0")
+            letters[place] = digits if place == end - 2 else digits * (rest > 0)
+            rest = higher
+    letters[-1] = ord("\n")
+    return letters.T.tobytes().replace(b"\0", b"")[:-1].decode()
+
+
+def _blocks(array: IntArray) -> Iterator[tuple[IntArray, IntArray]]:
+    """Stretches along the first axis, each after its indices."""
+    import numpy as np
+
+    for start in range(0, len(array), _BLOCK):
+        block = array[start : start + _BLOCK]
+        yield np.arange(start, start + len(block)), block
+
+
 def table_csv(table: IntArray) -> Iterator[str]:
-    """One legal position a row, in every dimension."""
+    """One legal position a row. This and the other writers give one line or many at a time."""
+    import numpy as np
+
     yield ",".join([*pile_names(table.ndim), "grundy"])
-    for index in itertools.product(*map(range, table.shape[:-1])):
-        start = "".join(f"{pile}," for pile in index)
-        for last, value in enumerate(_items(table[index])):
-            if value != ILLEGAL:
-                yield f"{start}{last},{value}"
+    for indices, values in _blocks(table.reshape(-1)):
+        is_legal = values != ILLEGAL
+        if is_legal.any():
+            yield _lines([*np.unravel_index(indices[is_legal], table.shape), values[is_legal]], ",")
 
 
 def table_b_file(table: IntArray) -> Iterator[str]:
     """Index and value from 0. Two piles go by complete antidiagonals, as the OEIS has arrays."""
+    import numpy as np
+
     if table.ndim > 2 or (table == ILLEGAL).any():
         raise InputError("a b-file needs one or two piles, and every position legal; use CSV")
-    values = _items(table)
     if table.ndim == 2:
-        diagonals = range(min(table.shape))
-        values = (table[a, total - a] for total in diagonals for a in range(total + 1))
-    return (f"{index} {value}" for index, value in enumerate(values))
+        totals, rows = np.tril_indices(min(table.shape))
+        table = table[rows, totals - rows]
+    return (_lines(columns, " ") for columns in _blocks(table))
 
 
 def positions_text(positions: IntArray, separator: str = " ") -> Iterator[str]:
-    return (separator.join(map(str, row)) for row in _items(positions))
+    return (_lines(list(block.T), separator) for _, block in _blocks(positions))
 
 
 def positions_csv(positions: IntArray) -> Iterator[str]:
@@ -72,7 +97,7 @@ def positions_csv(positions: IntArray) -> Iterator[str]:
 def positions_b_file(positions: IntArray) -> Iterator[str]:
     if positions.shape[1] != 1:
         raise InputError("a b-file of losing positions needs a one-heap game; use CSV")
-    return (f"{index} {heap}" for index, heap in enumerate(positions_text(positions), 1))
+    return (_lines([indices + 1, heaps], " ") for indices, heaps in _blocks(positions[:, 0]))
 
 
 def array_json(header: dict[str, Any], key: str, array: IntArray) -> Iterator[str]:
@@ -98,7 +123,7 @@ def table_latex(table: IntArray) -> Iterator[str]:
     if table.ndim == 2:
         heading = [rf"${names[0]} \backslash {names[1]}$", *range(table.shape[1])]
         return _tabular([heading, *([a, *row] for a, row in enumerate(table.tolist()))], [0])
-    cells = (line.split(",") for line in itertools.islice(table_csv(table), 1, None))
+    cells = (line.split(",") for line in "\n".join(table_csv(table)).splitlines()[1:])
     return _tabular([[f"${name}$" for name in (*names, "g")], *cells], [0], is_parted=False)
 
 

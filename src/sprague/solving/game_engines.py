@@ -20,6 +20,7 @@ from sprague.solving.sizes import MOST_PILES_OF_A_LAW
 if TYPE_CHECKING:
     from sprague.engines.all_but import AllBut
     from sprague.engines.box import BoxEngine
+    from sprague.engines.compiled.data_sweep import DataSweep
     from sprague.engines.compiled.search import CompiledSearch
     from sprague.engines.take_and_break.engine import Heaps
     from sprague.solving.misere_sums import Quotients
@@ -56,17 +57,26 @@ class GameEngines:
         self._at_any_size: dict[Kind, Engine | None] = {}
         self.ledgers: defaultdict[Kind, Ledger] = defaultdict(Ledger)
         self.latest_kinds: list[Kind] = []
+        # The engine for local moves, once one has answered.
+        self.latest_local: Engine | None = None
 
     @functools.cached_property
     def compiled(self) -> "CompiledSearch | None":
         """The search in machine code, for a user's rule."""
         if self.own or not (isinstance(self.ruleset, Described) and self.ruleset.is_users_code):
             return None
-        from sprague.engines.compiled.search import CompiledSearch
-        from sprague.rules.user.ruleset import PythonRule
+        from sprague.engines.compiled.search import compiled_search_of
 
-        rule = self.ruleset
-        return CompiledSearch(rule, misere=self.misere) if isinstance(rule, PythonRule) else None
+        return compiled_search_of(self.ruleset, misere=self.misere)
+
+    @functools.cached_property
+    def data_sweep(self) -> "DataSweep | None":
+        """The sweep that needs no description, for a user's rule."""
+        if self.compiled is None:
+            return None
+        from sprague.engines.compiled.data_sweep import DataSweep
+
+        return DataSweep(self.compiled.rule, misere=self.misere)
 
     def unrivalled(self, part: Position, needs_value: bool) -> Engine | None:
         """The family's engine, if it leaves nothing to choose."""
@@ -79,7 +89,7 @@ class GameEngines:
         """Those that may have computed something already."""
         yield from self._boxes[kind].engines if kind in self._boxes else ()
         yield from self.own
-        yield from filter(None, (self.search, self.compiled))
+        yield from filter(None, (self.search, self.compiled, self.data_sweep))
 
     def at_hand(self, part: Position, kind: Kind, needs_value: bool) -> int | None:
         for engine in self.in_use(kind):
@@ -170,6 +180,8 @@ class GameEngines:
             sentences.append("For the rest:")
         if not isinstance(self.ruleset, Described):
             return " ".join([*sentences, self.search.explain()])
+        if self.data_sweep and self.data_sweep.has_answered:
+            return " ".join([self.data_sweep.explain(), *self._obstacles()])
         if self.compiled and self.compiled.is_in_use:
             return " ".join([self.compiled.explain(), *self._obstacles()])
         engines, notes = self._boxes_to_explain(self.likely_kind())

@@ -1,20 +1,72 @@
-"""Play that may cycle. Retrograde analysis is its one method, so only a guess needs the planner."""
+"""Play that may cycle. Retrograde analysis is its one method, on the rule or its machine code."""
 
 import functools
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeVar
 
+from sprague.core import allowances
 from sprague.core.answers import Outcome, SmithValue
 from sprague.core.play import Play, Policy
-from sprague.core.positions import Position
-from sprague.engines.retrograde import Retrograde
-from sprague.solving.searches import searched_alone
+from sprague.core.positions import Position, parts_of, short_text
+from sprague.core.ruleset import Ruleset
+from sprague.engines.compiled.search import compiled_search_of
+from sprague.engines.retrograde import ExploredParts, Retrograde
+from sprague.solving.race import Attempt, Method, Race
+from sprague.solving.searches import COMPILED, PLAIN, Search
+
+_Answer = TypeVar("_Answer")
+
+
+def _never() -> float:
+    return math.inf
 
 
 class LoopyPlay(Retrograde):
+    def __init__(self, ruleset: Ruleset, *, misere: bool) -> None:
+        self._compiled = compiled_search_of(ruleset, misere=False)
+        self._explored = ExploredParts(ruleset, self._compiled, misere=misere)
+        super().__init__(ruleset, misere=misere, parts=self._explored)
+
     def outcome(self, position: Position) -> Outcome:
-        return searched_alone(self, position, functools.partial(super().outcome, position))
+        return self._raced(super().outcome, position)
 
     def smith_value(self, position: Position) -> SmithValue:
-        return searched_alone(self, position, functools.partial(super().smith_value, position))
+        return self._raced(super().smith_value, position)
+
+    def remoteness(self, position: Position) -> int | None:
+        return self._raced(super().remoteness, position)
+
+    def _raced(self, ask: Callable[[Position], _Answer], position: Position) -> _Answer:
+        """An exploration cannot go on after a stop, so no price is ever reached.
+
+        The plain one has its opening. Then the compiled one, if any, runs to its end.
+        """
+        search, compiled = Search(self.ruleset, position), self._compiled
+
+        def offer_plain() -> Iterator[Attempt[_Answer]]:
+            attempt = search.plain(self, functools.partial(ask, position))
+            opening = allowances.PLAIN_EXPLORATION
+            yield replace(attempt, long_shot=0, price=_never, least_turn=opening)
+
+        def explore_and_ask() -> _Answer:
+            self._explored.explore_compiled(position)
+            return ask(position)
+
+        def offer_compiled() -> Iterator[Attempt[_Answer]]:
+            parts = parts_of(position)
+            is_of_parts = len(parts) == 1 or not self.misere
+            applies = compiled and all(compiled.applies(part, needs_value=True) for part in parts)
+            if compiled and is_of_parts and applies and search.fits_when_compiled:
+                attempt = search.compiled(compiled, explore_and_ask, is_ready=False)
+                yield replace(attempt, price=_never)
+
+        methods = [
+            Method(COMPILED, allowances.COMPILING, offer_compiled),
+            Method(PLAIN, 0, offer_plain),
+        ]
+        return Race(lambda: short_text(position), methods).run()
 
     def under(self, policy: Policy) -> Play:
         return self._guessing if policy is Policy.GUESS else self

@@ -157,9 +157,14 @@ def _local_moves(inquiry: _Inquiry, *, is_known: bool) -> _Offers:
     def asking(*, is_promising: bool) -> Callable[[], Answered[Any]]:
         def seek() -> Engine | None:
             found = finder.local(part, reads=True)
-            return found.engine if found and found.is_promising == is_promising else None
+            return found and (found.promising if is_promising else found.long_shot)
 
-        return inquiry.asking_law(seek)
+        def run() -> Answered[Any]:
+            answered = inquiry.asking_law(seek)()
+            inquiry.engines.latest_local = answered.engine
+            return answered
+
+        return run
 
     price = 0 if is_known or is_vast(part) else allowances.COMPILING
     turn = allowances.LOCAL_MOVES
@@ -290,6 +295,15 @@ def _compiled_search(inquiry: _Inquiry, *, is_ready: bool) -> _Offers:
         yield _beside_known_laws(inquiry, search)
 
 
+def _data_sweep(inquiry: _Inquiry) -> _Offers:
+    sweep, job = inquiry.engines.data_sweep, inquiry.job
+    if not (sweep and job.takes_searches and sweep.applies(job.part, needs_value=False)):
+        return
+    has_tables = bool(inquiry.engines.boxes_around(job.part, job.kind))
+    if not (has_tables and job.shape):
+        yield from inquiry.search.swept(sweep, inquiry.asking(sweep), has_tables=has_tables)
+
+
 def _plain_search(inquiry: _Inquiry) -> _Offers:
     if (search := inquiry.engines.search) and inquiry.job.takes_searches:
         yield _beside_known_laws(inquiry, inquiry.search.plain(search, inquiry.asking(search)))
@@ -385,6 +399,7 @@ METHODS = (
     Row("quotient", _FIRST, _COMPUTE, _quotient, True),
     Row("parts of a large position", _FIRST, _COMPUTE, functools.partial(_parts, of_large=True)),
     Row("known local moves", _FIRST, _PROVE, functools.partial(_local_moves, is_known=True)),
+    Row("data sweep", _READING, _COMPUTE, _data_sweep, True),
     Row("parts", _READING, _COMPUTE, functools.partial(_parts, of_large=False), True),
     Row(
         "local moves",

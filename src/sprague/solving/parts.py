@@ -62,10 +62,10 @@ class Decomposition(Engine):
 
 
 class Local(NamedTuple):
-    """An engine for local moves. Unless it `is_promising`, a search is likely to do as well."""
+    """The engines for local moves. A search is likely to do as well as the `long_shot`."""
 
-    engine: Engine
-    is_promising: bool
+    promising: Engine | None
+    long_shot: Engine | None = None
 
 
 class PartFinder(ABC):

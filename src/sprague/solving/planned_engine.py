@@ -52,6 +52,8 @@ class PlannedEngine(Engine):
     def explain(self) -> str:
         if self.engines.parts and (by_parts := self.engines.parts.explain()):
             return by_parts
+        if self.engines.latest_local:
+            return self.engines.latest_local.explain()
         if self.planner.policy is not Policy.COMPUTE and (law := self.planner.laws.latest()):
             return f"A law, for positions too large to compute. {law.explain()}"
         return self.engines.explain()
@@ -97,7 +99,7 @@ class PlannedEngine(Engine):
             if is_own and cells > _MOST_CHEAP_CELLS:
                 return None
             # A search may have been lucky where a law is needed. Other methods have had their say.
-            was_searched = engine is self.engines.search or engine is self.engines.compiled
+            was_searched = engine in (self.engines.search, self.engines.compiled)
             may_prove = was_searched and has_few_piles(self.ruleset, part)
             planner = planner.under(Policy.PROVE if may_prove else Policy.COMPUTE)
             if not was_searched and not has_few_piles(self.ruleset, part):

@@ -4,30 +4,31 @@ import contextlib
 import functools
 import itertools
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from sprague.core import allowances
 from sprague.core.budgets import budgeted
 from sprague.core.engine import Engine, Unsuited
 from sprague.core.errors import Limit, LimitError, RuleError
-from sprague.core.limits import MOST_OPTIONS_AT_ONCE, current_limits
+from sprague.core.limits import MOST_OPTIONS_AT_ONCE, current_limits, fits_memory, within_time
 from sprague.core.play import Play
 from sprague.core.positions import Position, Shape, Sum, parts_of, short_text, size_of
 from sprague.core.refusals import Refusals
 from sprague.core.ruleset import Ruleset
 from sprague.core.work import Budget, spend
 from sprague.engines.search_budget import price_of_a_move, with_room
-from sprague.solving.race import Attempt, Method, Race
+from sprague.solving.race import Attempt
 from sprague.solving.sizes import has_only_labels, is_vast
 
 if TYPE_CHECKING:
+    from sprague.engines.compiled.data_sweep import DataSweep
     from sprague.engines.outlook import Outlook
 
 _Answer = TypeVar("_Answer")
 
-PLAIN, COMPILED = "the search", "the compiled search"
+PLAIN, COMPILED, SWEPT = "the search", "the compiled search", "the compiled sweep"
+_LARGER_BOX = _STEPS_OF_A_CELL = 4
 _BYTES_PER_OPTION = 40
 _OPTIONS_COUNTED = 500
 _OPTIONS_FOLLOWED = 8
@@ -83,6 +84,33 @@ class Search:
             is_counted=True,
             is_open_ended=self._shape is None,
             supersedes=PLAIN,
+        )
+
+    def swept(
+        self, sweep: "DataSweep", ask: Callable[[], _Answer], *, has_tables: bool
+    ) -> Iterator[Attempt[_Answer]]:
+        """Where other engines fill the root's own box, this is only for play that leaves it far."""
+        with self._ruleset.running():
+            outline = None if self._is_greedy else sweep.outline(self._root, self._shape)
+        if outline is None or not fits_memory(own_cells := outline.cells(0)):
+            return
+        cells = own_cells if self._shape else outline.cells(sweep.largest_size)
+        if has_tables and cells <= _LARGER_BOX * own_cells:
+            return
+        steps = min(cells, current_limits().memory) * (
+            _STEPS_OF_A_CELL + max(self.root_moves, outline.most_options) / 2
+        )
+        seconds = allowances.COMPILATION + steps * allowances.SWEPT_STEP
+        is_long = steps * allowances.MOVE > allowances.LONG_FOR_A_PLAIN_SEARCH
+        price = seconds * allowances.EARLY_SWEEP if is_long or not sweep.is_empty else seconds
+        yield Attempt(
+            SWEPT,
+            ask,
+            price=lambda: price if within_time(seconds) else math.inf,
+            forecast=lambda: seconds,
+            least_turn=allowances.OVER_ESTIMATE * seconds,
+            is_counted=True,
+            is_open_ended=False,
         )
 
     def smallest_first(self, search: Engine, ask: Callable[[], _Answer]) -> Attempt[_Answer]:
@@ -218,10 +246,3 @@ class Search:
                 "budget; let it yield them one by one",
                 limit=Limit.MEMORY,
             )
-
-
-def searched_alone(play: Play, root: Position, ask: Callable[[], _Answer]) -> _Answer:
-    """For a search that has no rival."""
-    attempt = replace(Search(play.ruleset, root).plain(play, ask), opens=False, long_shot=0)
-    only = replace(attempt, price=lambda: math.inf)
-    return Race(lambda: short_text(root), [Method(PLAIN, 0, lambda: [only])]).run()

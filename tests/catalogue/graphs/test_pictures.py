@@ -1,10 +1,14 @@
+import functools
+import random
+
 import networkx as nx
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import assert_agrees, example, plain
 
 import sprague as sg
+from sprague.catalogue.graphs.stalks import stalk_values
 
 trees = st.recursive(st.just(()), lambda tree: st.lists(tree, max_size=3).map(tuple), max_leaves=6)
 
@@ -23,6 +27,33 @@ def bushes(draw):
 def test_hackenbush_agrees_with_the_search(edges, stalk):
     game = sg.load("hackenbush")
     assert_agrees(game, plain(game), sg.Sum(edges, tuple((n, n + 1) for n in range(stalk))))
+
+
+@settings(max_examples=40, deadline=None)
+@given(st.integers(0, 10**6), st.sampled_from([1, 2, 6, 30]))
+def test_every_cut_inside_long_cycles_has_the_value_of_what_it_leaves(seed, chords):
+    chance, size = random.Random(seed), 80
+    edges = [(v - 1 if chance.random() < 0.8 else chance.randrange(v), v) for v in range(1, size)]
+    edges += [
+        (0, 60),
+        *((chance.randrange(size), chance.randrange(size)) for _ in range(chords - 1)),
+    ]
+    edges = tuple(chance.sample(edges, len(edges)))
+    game = sg.load("hackenbush")
+    options = list(game.options(edges))
+    values = [game.grundy(option) for option in options]
+    for value in set(values):
+        expected = [option for option, own in zip(options, values, strict=True) if own == value]
+        assert list(game._play.engine.options_worth(edges, value)) == expected
+
+
+@given(st.lists(st.integers(0, 300), min_size=32, max_size=70))
+def test_the_trie_gives_the_value_of_each_stalk(loads):
+    expected = [
+        functools.reduce(lambda v, load: (v ^ load) + 1, loads[:k][::-1], 0)
+        for k in range(len(loads) + 1)
+    ]
+    assert stalk_values(loads) == expected
 
 
 def test_the_ground_can_be_named_and_must_be_reached():

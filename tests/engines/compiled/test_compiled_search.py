@@ -237,7 +237,7 @@ def test_can_i_win_at_its_real_size():
 def test_a_table_of_a_rule_on_digits():
     game = sg.game(subtract_a_digit)
     assert game.table(200_000)[:3000].tolist() == plain(game).table(3000).tolist()
-    assert "compiled search (LLVM" in game.explain()
+    assert "compiled sweep (LLVM" in game.explain()
     assert game.losing(200_000)[:, 0].tolist() == list(range(0, 200_000, 10))
 
 

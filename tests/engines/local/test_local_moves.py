@@ -18,12 +18,18 @@ NEIGHBOURS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 KNIGHT = tuple((a, b) for a in range(-2, 3) for b in range(-2, 3) if abs(a * b) == 2)
 
 
-def local_engine(game, position):
-    return OnBoards(ruleset_of(game)).found_for(position).engine
+def local_engines(game, position):
+    return list(filter(None, OnBoards(ruleset_of(game)).found_for(position)))
 
 
 def assert_like_the_search(game, position):
-    engine, oracle = local_engine(game, position), plain(game)
+    engines = local_engines(game, position)
+    assert engines
+    for engine in engines:
+        assert_agree(engine, plain(game), position)
+
+
+def assert_agree(engine, oracle, position):
     assert engine.loses(position) == (oracle.outcome(position) == "P")
     if engine.gives_values:
         assert engine.value(position) == oracle.grundy(position)
@@ -151,7 +157,7 @@ def test_a_walk_on_a_directed_graph_is_not():
     ring = tuple(((v + 1) % 16, (v + 7) % 16) for v in range(16))
     game, start = sg.game(rules.walk, neighbours=ring), (0, frozenset({0}))
     with pytest.raises(Unsuited):
-        local_engine(game, start).loses(start)
+        local_engines(game, start)[0].loses(start)
 
 
 def test_kayles_on_a_string_is_the_octal_game_at_any_length():

@@ -15,6 +15,7 @@ import sprague as sg
 from sprague.core.game import ruleset_of
 from sprague.engines.compiled.kernel import Kernel, Stopped
 from sprague.rules.llvm.program import Compiler
+from sprague.rules.llvm.transfer import Transfer
 
 SPARSE = {3: 1, 10**9: 2, -5: 3, 77_777: 4, 0: 5, 8: 6}
 NAMES = {"a": 1, "ab": 2, "": 3, "ba": 4, "c": 5, "bb": 6}
@@ -144,7 +145,7 @@ def compiled_for(function, sample, is_wide):
     for failure in (2, 3) * is_wide:
         compiler.widen(failure)
     for arguments in sample:
-        program = compiler.program_for((arguments, None))
+        program = compiler.program_for((arguments, None), Transfer)
     return Kernel(ruleset_of(game), program, misere=False)
 
 

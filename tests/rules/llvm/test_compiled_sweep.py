@@ -123,7 +123,10 @@ def test_the_sweep_agrees_with_the_plain_search(body):
         ("yield from range(0, n, n - 2)", "rule raises"),
         ("yield n * n + 9", "leave every box"),
         ("for t in range(n << 40): yield 0", "may never end"),
-        ("if n < 8:\n    for t in range(200_000): yield n + 1", "too many options"),
+        (
+            "if n < 9: yield 20\nif 19 < n < 30:\n    for t in range(200_000): yield n + 1",
+            "too many options",
+        ),
     ],
 )
 def test_the_sweep_gives_up_where_python_would_differ(body, reason):
@@ -133,7 +136,7 @@ def test_the_sweep_gives_up_where_python_would_differ(body, reason):
 
 
 def described(*body):
-    return Sweep(Description((X,), True, list(body)), lambda shape: 0, misere=False)
+    return Sweep(Description((X,), True, list(body)), lambda shape: 0, list, misere=False)
 
 
 def test_a_loop_without_an_end_runs_out_of_fuel():
@@ -147,11 +150,11 @@ def test_a_counter_that_would_pass_a_word_does_not_wrap():
 
 
 def test_a_value_that_cannot_be_stamped_is_refused(monkeypatch):
-    monkeypatch.setattr(sweep, "MOST_VALUES", 8)
+    monkeypatch.setattr(sweep, "MOST_BITS", 7)
     engine = sweep_of(heap_game("yield from range(n)"))
-    assert engine.fill((8,)).corner((8,)).tolist() == list(range(8))
-    with pytest.raises(Unsuited, match="a value reaches"):
-        engine.fill((9,))
+    assert engine.fill((128,)).corner((128,)).tolist() == list(range(128))
+    with pytest.raises(Unsuited, match="a value is too large"):
+        engine.fill((129,))
 
 
 def test_helpers_that_multiply_when_written_out_are_refused():

@@ -12,9 +12,10 @@ from sprague.core.errors import RuleError
 from sprague.core.positions import Position, Sum, parts_of, short_text
 from sprague.core.ruleset import Ruleset
 from sprague.engines.compiled.machine_code import machine_code
+from sprague.engines.labelled_graph import LabelledGraph
 from sprague.formulas.expressions import Unreadable
 from sprague.rules.llvm.layout import Unfit
-from sprague.rules.llvm.program import Program
+from sprague.rules.llvm.transfer import Program
 
 _SAMPLES, _MOST_OPTIONS_IN_ALL = 64, 1000
 _LEAST_SAMPLES = 4
@@ -35,6 +36,7 @@ class Stop(enum.IntEnum):
     WIDE_KEY = 8
     MEMORY = 9
     FALLING = 10
+    SPLITS = 11
 
 
 class Stopped(Exception):
@@ -52,7 +54,7 @@ class Kernel:
         self._code = machine_code(program.text)
         self._search = Search(
             self._code.address,
-            program.constants,
+            memoryview(program.constants),
             program.layout.is_one_number,
             program.splits,
             ruleset.has_canonical_forms,
@@ -97,6 +99,26 @@ class Kernel:
     ) -> None:
         """The same for each row of numbers."""
         self._checked(self._search.settle_rows(rows, most, known, memory, report))
+
+    def vertex(self, part: Position) -> int | None:
+        """Its vertex, if an exploration has reached it."""
+        with contextlib.suppress(Unfit):
+            vertex = self._search.vertex(self.layout.numbers(part))
+            return None if vertex < 0 else vertex
+        return None
+
+    def explore(
+        self, root: Position, graph: LabelledGraph, memory: int, report: Callable[[float], None]
+    ) -> None:
+        """Adds the root to the graph, and then all that is new of what it reaches.
+
+        Raises Stopped. After any exception it must be dropped.
+        """
+        batch = self._search.explore(self.layout.numbers(root), graph.size, memory, report)
+        if isinstance(batch, int):
+            raise Stopped(-batch)
+        count, sources, targets = batch
+        graph.add(count, memoryview(sources).cast("i"), memoryview(targets).cast("i"))
 
     def options(self, part: Position) -> list[list[Position]]:
         """The parts of each option. Raises Stopped."""

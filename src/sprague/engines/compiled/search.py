@@ -22,11 +22,13 @@ from sprague.core.engine import Engine, Unsuited
 from sprague.core.errors import Limit, LimitError
 from sprague.core.limits import Pulse, current_limits, over_budget
 from sprague.core.positions import IntArray, Position, Shape, short_text
+from sprague.core.ruleset import Ruleset
 from sprague.core.work import note
 from sprague.rules.user.ruleset import PythonRule
 
 if TYPE_CHECKING:
     from sprague.engines.compiled.kernel import Kernel
+    from sprague.engines.labelled_graph import LabelledGraph
     from sprague.rules.llvm.program import Compiler
 
 _Answer = TypeVar("_Answer")
@@ -44,6 +46,7 @@ _COMPLAINTS = {
     "CYCLE": "play can cycle",
     "LARGE_VALUE": "a value passes 32,765",
     "FALLING": "play goes on far below 0",
+    "SPLITS": "a move splits",
     "WIDE_KEY": "a position needs more than 512 bits",
 }
 
@@ -64,13 +67,13 @@ class CompiledSearch(Engine):
 
     def __init__(self, ruleset: PythonRule, *, misere: bool) -> None:
         super().__init__(ruleset)
-        self._rule, self._misere = ruleset, misere
+        self.rule, self._misere = ruleset, misere
         self._compilations = {own: _Compilation() for own in _TYPES}
         self._has_kernels = False
         self.complaint = ""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _afresh, (self._rule, self._misere)
+        return _afresh, (self.rule, self._misere)
 
     def explain(self) -> str:
         return "The compiled search (LLVM and C++): positions are packed into a flat hash table."
@@ -142,6 +145,23 @@ class CompiledSearch(Engine):
         if self._is_asked_cell_by_cell:
             return super().losing(shape)
         return np.argwhere(self._box(shape, 0) == 1)
+
+    def vertex_at_hand(self, piece: Position) -> int | None:
+        kernel = self._kernel_at_hand(piece)
+        return kernel.vertex(piece) if kernel else None
+
+    def explore(self, piece: Position, graph: "LabelledGraph") -> None:
+        """Adds all that a canonical position reaches to the graph."""
+
+        def explore(kernel: "Kernel") -> None:
+            with _counting(kernel, Pulse("the search")) as report:
+                kernel.explore(piece, graph, self._memory, report)
+
+        try:
+            self._with_kernel(piece, piece, explore)
+        except BaseException:
+            self.forget()  # It may have numbered positions that the graph has not got.
+            raise
 
     @property
     def _is_asked_cell_by_cell(self) -> bool:
@@ -225,13 +245,12 @@ class CompiledSearch(Engine):
         from sprague.engines.compiled.kernel import Kernel
         from sprague.formulas.expressions import Unreadable
         from sprague.rules.llvm.program import Compiler
+        from sprague.rules.llvm.transfer import Transfer
 
         if compilation.kernel is not None and compilation.kernel.takes(piece):
             return compilation.kernel
-        compilation.compiler = compilation.compiler or Compiler(
-            self._rule.source(), self._rule.hook
-        )
-        program = compilation.compiler.program_for(piece)
+        compilation.compiler = compilation.compiler or Compiler(self.rule.source(), self.rule.hook)
+        program = compilation.compiler.program_for(piece, Transfer)
         compilation.programs += compilation.kernel is not None
         if compilation.programs > _MOST_PROGRAMS:
             raise Unreadable("its positions are of too many kinds")
@@ -277,6 +296,11 @@ def _counting(kernel: "Kernel", pulse: Callable[[], None]) -> Iterator[Callable[
 
     yield report
     count()
+
+
+def compiled_search_of(ruleset: Ruleset, *, misere: bool) -> CompiledSearch | None:
+    """Only a user's rule has one."""
+    return CompiledSearch(ruleset, misere=misere) if isinstance(ruleset, PythonRule) else None
 
 
 def _afresh(ruleset: PythonRule, misere: bool) -> CompiledSearch:

@@ -16,6 +16,7 @@ OUTSIDE = "@"
 _ANYTHING = -1
 _ANY_INSIDE = ~1
 _LONGEST_REACH = 8
+_MOST_STRETCHES = 10**5
 
 
 def letter_of(symbol: int) -> str:
@@ -81,6 +82,14 @@ class Edit(NamedTuple):
         return text[: self.start] + self.letters + text[self.start + len(self.letters) :]
 
 
+class _Effect(NamedTuple):
+    """The pieces that a move leaves of a stretch, without the borders at the stretch's ends."""
+
+    first: str
+    middle: list[str]
+    last: str | None
+
+
 class Strips(Pieces):
     """A position is the text of a piece."""
 
@@ -90,6 +99,7 @@ class Strips(Pieces):
         # Whether a move can cross between two cells is judged from so many on each side.
         self.sight = 2 * self.reach
         self._edits: dict[str, list[str]] = {}
+        self._effects: dict[tuple[str, int], list[_Effect]] = {}
         self._cuts: dict[tuple[str, str], bool] = {}
         self._borders: dict[tuple[str, bool], str] = {}
         self._like_borders: dict[tuple[frozenset[Change], bool], str] = {}
@@ -97,8 +107,32 @@ class Strips(Pieces):
             self._border(OUTSIDE * self.reach, is_left)
 
     def options(self, part: Position) -> Iterator[Position]:
-        for edit in self.edits(part):
-            yield Sum(*(piece for _, piece in self.pieces_after(part, edit)))
+        """What a move leaves is found once for each stretch of letters around it."""
+        reach, known, margin = self.reach, self._effects, 2 * self.sight + self.reach
+        for start in range(reach, len(part) - reach):
+            low = start - margin if start > margin else 0
+            stretch = part[low : start + reach + 1 + margin]
+            if (effects := known.get((stretch, start - low))) is None:
+                effects = self._effects_in(stretch, start - low)
+            for first, middle, last in effects:
+                before, after = part[: low + reach], part[low + len(stretch) - reach :]
+                if last is None:
+                    yield before + first + after
+                else:
+                    yield Sum(before + first, *middle, last + after)
+
+    def _effects_in(self, stretch: str, start: int) -> list[_Effect]:
+        if len(self._effects) > _MOST_STRETCHES:
+            self._effects.clear()
+        effects = []
+        for edit in self.edits(stretch, [start]):
+            pieces = [piece for _, piece in self.pieces_after(stretch, edit)]
+            pieces[0] = pieces[0][self.reach :]
+            pieces[-1] = pieces[-1][: -self.reach]
+            middle = [piece for piece in pieces[1:-1] if any(self.edits(piece))]
+            effects.append(_Effect(pieces[0], middle, pieces[-1] if len(pieces) > 1 else None))
+        self._effects[stretch, start] = effects
+        return effects
 
     def edits(self, text: str, starts: Iterable[int] | None = None) -> Iterator[Edit]:
         reach, end = self.reach, len(text) - self.reach

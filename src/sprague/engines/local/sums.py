@@ -1,18 +1,22 @@
 """The value of a board as the XOR of its parts' values, and the moves to a wanted value."""
 
 import functools
-import operator
 from abc import abstractmethod
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
+from sprague.core import allowances
 from sprague.core.answers import Basis, Justification
+from sprague.core.budgets import budgeted
 from sprague.core.digits import decimal
 from sprague.core.engine import Engine, Unsuited
 from sprague.core.errors import CycleError
 from sprague.core.limits import paced
+from sprague.core.nim_sums import nim_sum
 from sprague.core.positions import Position
+from sprague.core.refusals import Refusals
 from sprague.core.ruleset import Ruleset
+from sprague.core.work import Budget
 from sprague.engines.local.components import Components
 from sprague.engines.local.influence import Change
 from sprague.engines.local.pairing import is_paired, mirrors_of, move_to_a_pairing
@@ -20,6 +24,9 @@ from sprague.engines.local.strips import OUTSIDE, Strips, letter_of, patterns_of
 from sprague.engines.search import PlainSearch
 from sprague.rules.local.boards import Board, Line, Writes
 from sprague.rules.local.extraction import Move
+
+if TYPE_CHECKING:
+    from sprague.engines.local.monotone import MonotoneBoard
 
 # On a larger board the first move comes from the parts, and not from the rule's order.
 _MOST_CELLS_IN_ORDER = 64
@@ -29,10 +36,6 @@ _LEAST_CELLS_MIRRORED, _MOST_CELLS_SEARCHED = 16, 30
 _MIRRORS = "The board is symmetric, and the mirror image of any move is a legal reply to it."
 _MENDS = "A move leaves a symmetric board, where the mirror image of any move is a legal reply."
 _SPLITS = "A move reads and writes a few cells, so the board falls into parts that no move joins."
-
-
-def _xor(values: Iterable[int]) -> int:
-    return functools.reduce(operator.xor, values, 0)
 
 
 class BoardSum(Engine):
@@ -69,7 +72,7 @@ class BoardSum(Engine):
 
     def value(self, part: Position) -> int:
         try:
-            return _xor(map(self._value_of, paced(self._pieces(part))))
+            return nim_sum(map(self._value_of, paced(self._pieces(part))))
         except CycleError:  # The rule's own search will name the positions.
             raise Unsuited from None
 
@@ -125,24 +128,39 @@ class ByComponents(BoardSum):
 
     def loses(self, part: Position) -> bool:
         pairing = self._pairing(part)
-        return self.value(part) == 0 if pairing is None else not pairing
+        return self._is_worth(part, 0) if pairing is None else not pairing
+
+    def has_value(self, part: Position, value: int) -> bool:
+        return self._is_worth(part, value) if value else self.loses(part)
 
     def value(self, part: Position) -> int:
-        return 0 if self._pairing(part) == {} else super().value(part)
+        return 0 if self._pairing(part) == {} else self._searched_value(part)
+
+    def _is_worth(self, part: Position, value: int) -> bool:
+        return self.value(part) == value
+
+    def _searched_value(self, part: Position) -> int:
+        return super().value(part)
+
+    def _searched_options(self, part: Position, value: int) -> Iterator[Position]:
+        return super().options_worth(part, value)
+
+    def _searched_justification(self, part: Position) -> Justification:
+        return super().justification(part)
 
     def cheap_value(self, part: Position) -> int | None:
         return None if self._pairing(part) else self.value(part)
 
     def justification(self, part: Position) -> Justification:
         if (pairing := self._pairing(part)) is None:
-            return super().justification(part)
+            return self._searched_justification(part)
         return Justification(Basis.PROVED, _MENDS if pairing else _MIRRORS)
 
     def options_worth(self, part: Position, value: int) -> Iterator[Position]:
         pairing = None if value or len(self._cells) <= _MOST_CELLS_SEARCHED else self._pairing(part)
         first = [self._board.after(part, pairing)] if pairing else []
         yield from first
-        for option in super().options_worth(part, value):
+        for option in self._searched_options(part, value):
             if option in first:
                 first.clear()
             else:
@@ -155,6 +173,14 @@ class ByComponents(BoardSum):
     def _split(self, position: Position) -> list[Any]:
         pieces = self._components.split(self._changes, self._held(position))
         return [(*piece, position) for piece in pieces]
+
+    @functools.cached_property
+    def by_placements(self) -> "ByPlacements | None":
+        """The native search of this board, if no move ever makes another possible."""
+        from sprague.engines.local.monotone import monotone_board
+
+        monotone = monotone_board(self._changes)
+        return None if monotone is None else ByPlacements(self, monotone)
 
     def splits(self, position: Position) -> bool:
         if self._pairing(position) is not None:
@@ -175,9 +201,37 @@ class ByComponents(BoardSum):
             changed = [cell for cell, symbol in writes if held[cell] != symbol and cell in inside]
             if changed and all(held[cell] & mask for cell, mask in needs):
                 after = self._components.split(self._changes, held | dict(writes))
-                total = _xor(self._search.value(part.number) for part in [*possible, *after])
+                total = nim_sum(self._search.value(part.number) for part in [*possible, *after])
                 if total == self._value_of(piece) ^ value:
                     yield {self._cells[cell]: self._symbols[symbol] for cell, symbol in writes}
+
+
+class ByPlacements(ByComponents):
+    """The same board, searched in C++. Unlike its base class, it tells like shapes apart."""
+
+    def __init__(self, components: ByComponents, monotone: "MonotoneBoard") -> None:
+        super().__init__(
+            components.ruleset, components._board, components._cells, components._changes
+        )
+        self._monotone = monotone
+
+    def cheap_value(self, part: Position) -> int | None:
+        work = 2 * (allowances.EXTRA_VALUE + self._monotone.search.work)
+        with Refusals(), budgeted(Budget(work, is_counted=True)):
+            return self.value(part)
+        return None
+
+    def _is_worth(self, part: Position, value: int) -> bool:
+        return self._monotone.search.has_value(self._monotone.cells_of(self._held(part)), value)
+
+    def _searched_value(self, part: Position) -> int:
+        return self._monotone.search.value(self._monotone.cells_of(self._held(part)))
+
+    def _searched_options(self, part: Position, value: int) -> Iterator[Position]:
+        return Engine.options_worth(self, part, value)
+
+    def _searched_justification(self, part: Position) -> Justification:
+        return Justification(Basis.COMPUTED, _SPLITS)
 
 
 class ByStrips(BoardSum):
@@ -243,7 +297,7 @@ class ByStrips(BoardSum):
     def _writes_worth(self, piece: Any, value: int) -> Iterator[Writes]:
         (offset, text), symbols = piece, {letter: s for s, letter in self._letters.items()}
         for edit in paced(self._strips.edits(text)):
-            if _xor(map(self._value_of, self._strips.pieces_after(text, edit))) == value:
+            if nim_sum(map(self._value_of, self._strips.pieces_after(text, edit))) == value:
                 places = enumerate(edit.letters, offset + edit.start - self._strips.reach)
                 yield {at if self._stretches else self._cells[at]: symbols[x] for at, x in places}
 

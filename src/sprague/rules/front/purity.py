@@ -27,6 +27,7 @@ from sprague.rules.ir.operations import field_names
 _SCALARS = frozenset({int, bool, float, str, bytes, range, type(None)})
 _VIEWS: frozenset[type] = frozenset(map(type, ({}.keys(), {}.values(), {}.items())))
 _CHANGEABLE = frozenset({list, set, dict, bytearray})
+_FLAT = frozenset({list, tuple, set, frozenset})
 _CONTAINERS = _CHANGEABLE | _VIEWS | {tuple, frozenset, str, bytes, range}
 _READING_ATTRIBUTES = frozenset(
     {"get", "count", "index", "keys", "values", "items", "copy", "union", "intersection"}
@@ -218,6 +219,10 @@ def _container_types(value: Value) -> set[type] | None:
     level, seen = [value], set()
     while level:
         inner: list[Value] = []
+        if (kinds := set(map(type, level))) <= _FLAT and _SCALARS.issuperset(
+            map(type, itertools.chain.from_iterable(level))
+        ):
+            return found | kinds
         for item in level:
             kind = type(item)
             if kind in _SCALARS or id(item) in seen or _is_scalar_type(kind):

@@ -1,6 +1,7 @@
 """The types of terms. The front end leaves them open, and the normal form infers them."""
 
 import functools
+import itertools
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -107,4 +108,6 @@ def _type_of_items(items: Iterable[Any]) -> Type:
     kinds = set(map(type, items))
     if kinds <= _OF_SCALARS.keys():
         return common_type(_OF_SCALARS[kind] for kind in kinds)
+    if kinds == {list}:
+        return Type("list", _type_of_items(list(itertools.chain.from_iterable(items))))
     return common_type(set(map(type_of, items)))

@@ -2,7 +2,7 @@
 
 import contextlib
 import enum
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 # A constant, or the name of a value.
@@ -70,6 +70,8 @@ class Assembly:
         self._fuel = fuel
         self._variables = list(_COUNTERS)
         self._blocks: list[Block] = []
+        # The blocks at which the function goes on after these failures. It returns any other.
+        self.handlers: dict[Failure, Block] = {}
         self.size = 0
         self.current = self.new_block()
 
@@ -104,6 +106,12 @@ class Assembly:
         self.require(self.operate("xor", overflows, 1))
         return self.instruction(f"extractvalue {{i64, i1}} {pair}, 0")
 
+    def counted(self, number: Operand, step: Operand) -> str:
+        """The next number of a range. A step of 1 cannot pass the stop, and needs no check."""
+        if step in (1, -1):
+            return self.operate("add nsw", number, step)
+        return self.checked("add", number, step)
+
     def least(self, a: Operand, b: Operand) -> str:
         return self.instruction(f"call i64 @llvm.smin.i64(i64 {a}, i64 {b})")
 
@@ -137,17 +145,22 @@ class Assembly:
         pointer = self._pointer(address, base)
         self.current.lines.append(f"store i64 {word}, i64* {pointer}")
 
-    def load_32_bits(self, address: Operand, base: str) -> str:
-        number = self.instruction(f"load i32, i32* {self._pointer(address, base, 'i32')}")
-        return self.instruction(f"sext i32 {number} to i64")
+    def load_narrow(self, index: Operand, bits: int, base: str, *, is_signed: bool = True) -> str:
+        """An item of an array whose items have fewer bits than a word."""
+        pointer = self._pointer(index, base, f"i{bits}")
+        number = self.instruction(f"load i{bits}, i{bits}* {pointer}")
+        return self.instruction(f"{'sext' if is_signed else 'zext'} i{bits} {number} to i64")
 
-    def store_32_bits(self, address: Operand, word: Operand, base: str) -> None:
-        number = self.instruction(f"trunc i64 {word} to i32")
-        pointer = self._pointer(address, base, "i32")
-        self.current.lines.append(f"store i32 {number}, i32* {pointer}")
+    def store_narrow(self, index: Operand, word: Operand, bits: int, base: str) -> None:
+        number = self.instruction(f"trunc i64 {word} to i{bits}")
+        pointer = self._pointer(index, base, f"i{bits}")
+        self.current.lines.append(f"store i{bits} {number}, i{bits}* {pointer}")
 
     def _pointer(self, address: Operand, base: str, item: str = "i64") -> str:
-        return self.instruction(f"getelementptr {item}, {item}* %{base}, i64 {address}")
+        start = (
+            f"%{base}" if item == "i64" else self.instruction(f"bitcast i64* %{base} to {item}*")
+        )
+        return self.instruction(f"getelementptr {item}, {item}* {start}, i64 {address}")
 
     def counter(self, name: str) -> str:
         return self.instruction(f"load i64, i64* %{name}")
@@ -166,8 +179,10 @@ class Assembly:
         left = self.operate("sub nsw", self._fuel, self.advance("fuel", amount))
         self.require(self.compare("sle", amount, left), Failure.TOO_MUCH_WORK)
 
-    def refuel(self) -> None:
+    def start_afresh(self) -> None:
+        """Frees the heap and fills up the fuel, for the next position."""
         self.set_counter("fuel", 0)
+        self.set_counter("allocated", 0)
 
     def go(self, block: Block) -> None:
         self.current.lines.append(f"br label %{block.name}")
@@ -236,24 +251,19 @@ class Assembly:
         self.go(head)
         self.current = after
 
-    def finish(self) -> None:
-        self.store(0, self.counter("written"), "report")
-        self.store(1, self.counter("fuel"), "report")
-        self.return_word(0)
+    def function_text(self, name: str, parameters: list[str], constant_words: int = 0) -> str:
+        """A module that defines the function. Each parameter is given with its type.
 
-    def text(self, constant_words: int) -> str:
-        """The function `moves`. The heap's free words start at `%pool`, after the constants."""
-        arrays = [f"i64* noalias %{name}" for name in ("position", "heap", "output", "report")]
-        return self.function_text("moves", arrays, [f"%pool = add i64 {constant_words}, 0"])
-
-    def function_text(self, name: str, parameters: list[str], prologue: Iterable[str] = ()) -> str:
-        """A module that defines the function. Each parameter is given with its type."""
+        The heap's free words start at `%pool`, after the constants.
+        """
         lines = [_DECLARATIONS, f"define i64 @{name}({', '.join(parameters)}) {{", "start:"]
         for variable in self._variables:
             lines += [f"%{variable} = alloca i64", f"store i64 0, i64* %{variable}"]
-        lines += [*prologue, "br label %b0"]
+        lines += [f"%pool = add i64 {constant_words}, 0", "br label %b0"]
         for block in self._blocks:
             lines += [f"{block.name}:", *block.lines]
         for failure in Failure:
-            lines += [f"{failure.name}:", f"ret i64 {failure.value}"]
+            handler = self.handlers.get(failure)
+            end = f"br label %{handler.name}" if handler else f"ret i64 {failure.value}"
+            lines += [f"{failure.name}:", end]
         return "\n".join([*lines, "}", '!0 = !{!"branch_weights", i32 100000, i32 1}', ""])

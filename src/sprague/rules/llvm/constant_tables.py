@@ -1,4 +1,6 @@
-"""A description's tables of integers, one after the other in the function's array `tables`."""
+"""A description's tables of integers, one after the other at the start of the function's heap."""
+
+import array
 
 from sprague.formulas.expressions import Table
 from sprague.rules.llvm.assembly import Assembly, Operand
@@ -9,7 +11,7 @@ class ConstantTables:
     def __init__(self, code: Assembly) -> None:
         self._code = code
         self._starts: dict[Table, int] = {}
-        self.words: list[int] = []
+        self.words = array.array("q")
 
     def item(self, table: Table, index: Operand) -> Operand:
         """`table[index]`"""
@@ -37,5 +39,5 @@ class ConstantTables:
     def _load(self, table: Table, index: Operand) -> Operand:
         if table not in self._starts:
             self._starts[table] = len(self.words)
-            self.words += map(constant, table.values)
-        return self._code.load(self._code.operate("add", self._starts[table], index), "tables")
+            self.words.extend(map(constant, table.values))
+        return self._code.load(self._code.operate("add", self._starts[table], index))

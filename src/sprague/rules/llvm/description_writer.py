@@ -38,7 +38,8 @@ class DescriptionWriter:
         write_option: Callable[[list[list[Operand]]], None],
     ) -> None:
         self._code, self._tables, self._write_option = code, tables, write_option
-        self._variables = {name: code.new_variable(word) for name, word in arguments.items()}
+        self._arguments = arguments
+        self._variables: dict[Var, Variable] = {}
         self._block_ends: dict[int, assembly.Block] = {}
 
     def number(self, expr: Expr) -> Operand:
@@ -47,7 +48,8 @@ class DescriptionWriter:
         if isinstance(expr, int):
             return integers.constant(expr)
         if isinstance(expr, Var):
-            return self._variable(expr).get()
+            is_argument = expr in self._arguments and expr not in self._variables
+            return self._arguments[expr] if is_argument else self._variable(expr).get()
         name = require_operator(expr, _OPERATORS, "the compiled sweep")
         if name == "if":
             return self._conditional(*expr.args)
@@ -167,8 +169,7 @@ class DescriptionWriter:
                 above, below = code.compare("sge", number, stop), code.compare("sle", number, stop)
                 code.go_if(code.select(code.compare("sgt", step, 0), above, below), end)
             yield number
-            if stop is not None and step in (1, -1):
-                # It cannot pass the stop, and without a check LLVM can bound it.
-                counter.set(code.operate("add nsw", number, step))
-            else:
-                counter.set(code.checked("add", number, step))
+            is_endless = stop is None
+            counter.set(
+                code.checked("add", number, step) if is_endless else code.counted(number, step)
+            )

@@ -5,6 +5,8 @@ A pass assumes the findings so far. If it has changed one that it had used, its 
 
 from collections.abc import Hashable
 
+from sprague.rules.front.purity import Purity
+from sprague.rules.llvm.packed_data import PackedData
 from sprague.rules.llvm.values import NOTHING, Kind
 
 
@@ -33,6 +35,8 @@ class Findings:
         self._alias_classes: dict[Hashable, frozenset[Hashable]] = {}
         self.have_changed = False
         self._sites: dict[Hashable, int] = {}
+        # What is known of the rule's data, which no pass changes.
+        self.purity, self.packed = Purity(), PackedData()
 
     def site(self, path: Hashable) -> int:
         """A number for a place in the inlined code, which is the same in every pass."""

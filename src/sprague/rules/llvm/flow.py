@@ -237,7 +237,7 @@ class Flow:
             has_ended = Word(INT, self.code.compare("eq", goes_on(number.operand), 0))
             self.branch(has_ended, lambda: self.jump(end))
             take(number)
-            self.slots[key] = Word(INT, self.code.checked("add", number.operand, step))
+            self.slots[key] = Word(INT, self.code.counted(number.operand, step))
 
         self.slots[key] = Word(INT, start)
         self.block(lambda end: self.loop(lambda: write_round(end), key))

@@ -7,6 +7,7 @@ The function then fails where it would take an item by its index.
 Constants come first in the memory, and no run changes them.
 """
 
+import array
 from collections.abc import Sequence
 
 from sprague.rules.llvm.assembly import HEAP_WORDS, Assembly, Failure, Operand
@@ -18,12 +19,18 @@ class Heap:
     def __init__(self, code: Assembly, *, marks_shuffled: bool) -> None:
         self._code, self._marks_shuffled = code, marks_shuffled
         self._header_words = 4 if marks_shuffled else 3
-        self.constants: list[int] = []
+        self.constants = array.array("q")
 
     def constant_sequence(self, words: Sequence[int]) -> int:
         address = len(self.constants)
         header = [len(words), len(words), address + self._header_words, 0]
-        self.constants += [*header[: self._header_words], *words]
+        self.constants.extend(header[: self._header_words])
+        self.constants.extend(words)
+        return address
+
+    def constant_bytes(self, data: bytes) -> int:
+        address, spare = len(self.constants), -len(data) % self.constants.itemsize
+        self.constants.frombytes(data + bytes(spare))
         return address
 
     def allocate(self, count: Operand) -> str:

@@ -87,7 +87,12 @@ class Kinds:
         return Kind("frozenset", (member if self.findings.has_large_sets else INT,))
 
     def of_all(self, values: Iterable[Value]) -> Kind:
-        return self.join_all(dict.fromkeys(map(self.of, values)))
+        values = list(values)
+        types = dict.fromkeys(map(type, values))
+        if types.keys() <= _SCALARS.keys():
+            return self.join_all(map(_SCALARS.__getitem__, types))
+        distinct = dict.fromkeys(values) if types.keys() == {str} else values
+        return self.join_all(dict.fromkeys(map(self.of, distinct)))
 
     def item(self, collection: Kind) -> Kind:
         if collection.site is None:

@@ -6,10 +6,11 @@ from typing import Any
 
 from sprague.core.errors import SpragueError
 from sprague.formulas.expressions import Unreadable
-from sprague.rules.front.purity import Purity
 from sprague.rules.ir.operations import BINARY
+from sprague.rules.llvm.assembly import Operand
 from sprague.rules.llvm.flow import Flow
 from sprague.rules.llvm.numbers import Numbers
+from sprague.rules.llvm.packed_data import Members
 from sprague.rules.llvm.prelude import dicts, iterables, sequences, sets, strings
 from sprague.rules.llvm.sequences import Sequences
 from sprague.rules.llvm.values import (
@@ -54,7 +55,7 @@ class Operators:
         self.code, self.storage, self.kinds = flow.code, flow.storage, flow.storage.kinds
         self.numbers = Numbers(flow.storage)
         self.sequences = Sequences(flow, self.numbers)
-        self.purity = Purity()
+        self.purity = flow.findings.purity
 
     def computed(self, function: Callable[..., Any], *args: Value, **keywords: Value) -> Value:
         """The result of a call that has no effect. If that raises, so does the compiled rule."""
@@ -223,10 +224,25 @@ class Operators:
         if isinstance(container, Table):
             return self.inline(dicts.contains, container, item)
         if self.are_data(container) and own in (tuple, list, dict, *SETS):
+            members = self.flow.findings.packed.members(container)
+            numbers = members and _numbers_for(members, item)
+            if members and numbers:
+                return self._is_flagged(members, numbers)
             return self._is_among(tuple(container), item)
         if own in SETS:
             return self.inline(sets.contains, container, self.present(item))
         return self.inline(iterables.contains, container, item)
+
+    def _is_flagged(self, members: Members, numbers: tuple[Value, ...]) -> Word:
+        code = self.code
+        is_inside: Operand = 1
+        index: Operand = 0
+        for number, low, side in zip(numbers, members.lows, members.sides, strict=True):
+            offset = code.checked("sub", self.numbers.integer(number), self.numbers.integer(low))
+            is_inside = code.operate("and", is_inside, code.compare("ult", offset, side))
+            index = code.operate("add", code.operate("mul", index, side), offset)
+        flag = self.storage.packed_item(members.flags, code.select(is_inside, index, 0))
+        return Word(BOOL, code.operate("and", flag.operand, is_inside))
 
     def _is_among(self, constants: tuple[Value, ...], item: Value) -> Value:
         if len(constants) > _MOST_COMPARED_IN_TURN:
@@ -307,6 +323,13 @@ class Operators:
             self.inline(members, iterable).feed(self.flow.in_any_order(take, is_shuffled, source))
         else:
             raise Unreadable(f"a loop over {described(iterable)} is not read")
+
+
+def _numbers_for(members: Members, item: Value) -> tuple[Value, ...] | None:
+    """The item's integers, if it is of the members' kind."""
+    numbers = (tuple_items(item) or ()) if members.are_tuples else (item,)
+    are_integers = all(type_of(number) in (int, bool) for number in numbers)
+    return numbers if are_integers and len(numbers) == len(members.sides) else None
 
 
 def _hashes(constant: Value) -> bool:

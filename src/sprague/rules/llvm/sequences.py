@@ -7,6 +7,7 @@ from sprague.rules.llvm.assembly import Operand
 from sprague.rules.llvm.flow import Flow
 from sprague.rules.llvm.kinds import Mismatch
 from sprague.rules.llvm.numbers import Numbers
+from sprague.rules.llvm.packed_data import Rows
 from sprague.rules.llvm.set_order import Effect, effect_of_storing
 from sprague.rules.llvm.values import (
     BOOL,
@@ -17,6 +18,7 @@ from sprague.rules.llvm.values import (
     Consumer,
     Interval,
     Kind,
+    PackedRow,
     Row,
     Value,
     Word,
@@ -50,12 +52,39 @@ class Sequences:
             return len(sequence.items)
         if is_known(sequence):
             return len(sequence)
+        if isinstance(sequence, PackedRow):
+            return sequence.length if type(sequence.length) is int else Word(INT, sequence.length)
         self._flow.order.note_collection_read(sequence.kind.site)
         return 1 if sequence.kind == CHAR else Word(INT, self._length(sequence))
 
     def item(self, sequence: Value, index: Value) -> Value:
-        stored = self.stored(sequence)
-        return self._item(stored, self._checked_index(stored, index))
+        if isinstance(sequence, PackedRow):
+            return sequence.item(self._within(index, sequence.length))
+        if (packed := self._flow.findings.packed.sequence(sequence)) is None:
+            stored = self.stored(sequence)
+            return self._item(stored, self._checked_index(stored, index))
+        self._storage.bounds.add(len(sequence))
+        place = self._within(index, len(sequence))
+        if isinstance(packed, Rows):
+            return self._packed_row(sequence, packed, place)
+        return self._storage.packed_item(packed, place)
+
+    def _packed_row(self, constant: Value, rows: Rows, index: Operand) -> PackedRow:
+        code, storage = self._code, self._storage
+        storage.bounds.add(len(rows.longest))
+        length: Operand = len(rows.longest)
+        start: Operand = code.operate("mul", index, length)
+        if rows.starts:
+            start = storage.packed_item(rows.starts, index).operand
+            stop = storage.packed_item(rows.starts, code.operate("add", index, 1)).operand
+            length = code.operate("sub", stop, start)
+        kind = self._kinds.of(rows.longest)
+        return PackedRow(
+            Kind("tuple", (rows.items.kind,)) if kind.name == "row" else kind,
+            length,
+            lambda place: storage.packed_item(rows.items, code.operate("add", start, place)),
+            lambda: self._heap.item(self.stored(constant).operand, index),
+        )
 
     def piece(self, sequence: Value, start: Value, stop: Value) -> Word:
         """The slice with the step 1. An end may be None."""
@@ -138,6 +167,10 @@ class Sequences:
             for item in items:
                 take(item)
             return
+        if isinstance(sequence, PackedRow) or self._flow.findings.packed.sequence(sequence):
+            indices = Interval(0, self.length(sequence), 1)
+            self.feed_range(indices, lambda index: take(self.item(sequence, index)))
+            return
         stored = self.stored(sequence)
 
         def take_at(index: Word) -> None:
@@ -212,7 +245,9 @@ class Sequences:
         )
 
     def _checked_index(self, stored: Word, index: Value) -> Operand:
-        length = self._length(stored)
+        return self._within(index, self._length(stored))
+
+    def _within(self, index: Value, length: Operand) -> Operand:
         place = self._from_start(index, length)
         self._code.require(self._code.compare("ult", place, length))
         return place

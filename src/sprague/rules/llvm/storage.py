@@ -7,6 +7,7 @@ from sprague.formulas.expressions import Unreadable
 from sprague.rules.llvm.assembly import Assembly, Operand
 from sprague.rules.llvm.heap import Heap
 from sprague.rules.llvm.kinds import Kinds, Mismatch
+from sprague.rules.llvm.packed_data import Items
 from sprague.rules.llvm.packed_texts import PackedTexts, packed_text
 from sprague.rules.llvm.values import (
     BOOL,
@@ -38,6 +39,9 @@ class Storage:
         self.heap = Heap(code, marks_shuffled=self.findings.has_shuffled_sequences)
         self.texts = PackedTexts(code, self.findings.character_bits)
         self._constants: dict[tuple[int, Kind], tuple[Value, int]] = {}
+        self._packed_addresses: dict[int, int] = {}
+        # The integers in the code and the lengths of its data, at which play may stop.
+        self.bounds: set[int] = set()
 
     def is_on_heap(self, kind: Kind) -> bool:
         """Whether a collection of this kind is a sequence of words."""
@@ -66,6 +70,8 @@ class Storage:
     def word(self, value: Value, kind: Kind) -> Operand:
         """`kind` must hold the value's own."""
         if is_known(value):
+            if type(value) is int:
+                self.bounds.add(value)
             return self._constant(value, kind)
         if kind.name == "optional" and self.kinds.of(value).name != "optional":
             word = self.word(value, kind.items[0])
@@ -80,6 +86,24 @@ class Storage:
             kinds = self._kinds_of_items(kind, len(value.items))
             return self.heap.sequence_of(list(map(self.word, value.items, kinds)))
         return self._converted(value, kind)
+
+    def packed_item(self, items: Items, index: Operand) -> Word:
+        """`index` is known to be that of an item."""
+        if id(items) not in self._packed_addresses:
+            self._packed_addresses[id(items)] = self.heap.constant_bytes(self._with_places(items))
+        address = self._packed_addresses[id(items)]
+        if items.bits == 8:
+            byte = self.code.operate("add", 8 * address, index)
+            return Word(items.kind, self.code.load_narrow(byte, 8, "heap", is_signed=False))
+        return Word(items.kind, self.code.load(self.code.operate("add", address, index)))
+
+    def _with_places(self, items: Items) -> bytes:
+        """On the heap a character is its place in the alphabet."""
+        if items.kind != CHAR:
+            return items.data
+        self.findings.add_characters(items.letters)
+        places = bytes(map(self.findings.alphabet.index, items.letters))
+        return items.data.translate(bytes.maketrans(items.letters.encode("latin-1"), places))
 
     def _converted(self, value: Word, kind: Kind) -> Operand:
         if self._is_laid_alike(value.kind, kind):
@@ -146,9 +170,17 @@ class Storage:
         if kind.name == "sum":
             value = value.parts if type(value) is Sum else (value,)
         items = sorted(value) if kind.name == "frozenset" else value
-        words = list(map(self._constant, items, self._kinds_of_items(kind, len(items))))
+        self.bounds.add(len(items))
+        words = self._constant_items(items, kind)
         if not self.is_on_heap(kind):
             if (text := packed_text(words, self.findings.character_bits)) is not None:
                 return text
             self.findings.require_long_texts()
         return self.heap.constant_sequence(words)
+
+    def _constant_items(self, items: Value, kind: Kind) -> list[int]:
+        if kind.name == "row" or self.kinds.item(kind) not in (INT, BOOL, CHAR):
+            return list(map(self._constant, items, self._kinds_of_items(kind, len(items))))
+        # Long data has few distinct items.
+        words = {item: self._constant(item, self.kinds.item(kind)) for item in set(items)}
+        return list(map(words.__getitem__, items))

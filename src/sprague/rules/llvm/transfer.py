@@ -1,35 +1,51 @@
-"""The compiled function's input and output: positions as rows of numbers.
+"""The frame of the compiled search: a function that lists the options of a position.
 
-layout.py does the same in Python, and says how the numbers are laid out.
+    i64 moves(i64* position, i64* heap, i64* output, i64* report)
+
+It returns 0, or else a `Failure`. The heap starts with the program's constants. For each legal
+option the output has its count of parts, if the rule splits. For each canonical part it has a size,
+if there are canonical forms; its count of numbers, unless that is always 1; and the numbers of
+layout.py. The report gets the length of the output and the rounds of loops.
 """
 
-from sprague.formulas.expressions import Unreadable
+import array
+import contextlib
+from typing import NamedTuple
+
 from sprague.rules.llvm.assembly import OUTPUT_WORDS, Failure, Operand
+from sprague.rules.llvm.flow import Unreachable
+from sprague.rules.llvm.frames import Frame, Rule
 from sprague.rules.llvm.layout import Layout
 from sprague.rules.llvm.operators import Operators
-from sprague.rules.llvm.set_order import OUTPUT
 from sprague.rules.llvm.values import INT, NONE, NOTHING, Kind, Row, Value, Word, tuple_items
 
-_DEEPEST = 5
+_PARAMETERS = [f"i64* noalias %{name}" for name in ("position", "heap", "output", "report")]
 
 
-def require_position(kind: Kind, depth: int = 0) -> None:
-    if kind.name in ("list", "set", "float", "range", "sum"):
-        raise Unreadable(f"a position is or holds a {kind.name}")
-    if depth > _DEEPEST:
-        raise Unreadable("positions are nested too deeply")
-    for item in kind.items:
-        require_position(item, depth + 1)
+class Program(NamedTuple):
+    text: str
+    constants: "array.array[int]"
+    layout: Layout
+    splits: bool
 
 
-class Transfer:
+class Transfer(Frame[Program]):
     def __init__(self, operators: Operators) -> None:
-        self._operators, self._flow, self._code = operators, operators.flow, operators.code
-        self._storage, self._findings = operators.storage, operators.flow.findings
+        super().__init__(operators)
         self._layout = Layout(self._findings)
 
-    def read_position(self) -> Value:
-        return self._read(self._layout.kind)
+    def write(self, rule: Rule) -> None:
+        code = self._code
+        with contextlib.suppress(Unreachable):
+            rule.give_options(self._read(self._layout.kind))
+            code.store(0, code.counter("written"), "report")
+            code.store(1, code.counter("fuel"), "report")
+            code.return_word(0)
+
+    def program(self) -> Program:
+        constants = self._storage.heap.constants
+        text = self._code.function_text("moves", _PARAMETERS, len(constants))
+        return Program(text, constants, self._layout, self._findings.splits)
 
     def _read(self, kind: Kind) -> Value:
         storage, heap = self._storage, self._storage.heap
@@ -52,17 +68,14 @@ class Transfer:
         return Word(kind, sequence)
 
     def start_option(self) -> None:
-        self._flow.order.note_change(OUTPUT, "append")
         if self._findings.splits:
             self._code.set_counter("option", self._write_number(0))
 
+    def end_option(self) -> None:
+        """The count of its parts stands before them already."""
+
     def write_part(self, part: Value, size: Value) -> None:
-        code, kinds, findings = self._code, self._operators.kinds, self._findings
-        findings.position = kinds.join(findings.position, kinds.of(part))
-        require_position(findings.position)
-        if findings.position != self._layout.kind:
-            findings.have_changed = True
-            return
+        code, findings = self._code, self._findings
         if findings.splits:
             option = code.counter("option")
             code.store(option, code.operate("add", code.load(option, "output"), 1), "output")

@@ -69,6 +69,26 @@ class Word(Unknown):
         self.kind, self.operand = kind, operand
 
 
+class PackedRow(Word):
+    """A row of a rule's data, with its `length` and a way to write the `item` at an index.
+
+    Looking into it needs no word of its own, so `write_word` writes that only where it is used.
+    """
+
+    def __init__(
+        self,
+        kind: Kind,
+        length: Operand,
+        item: Callable[[Operand], Word],
+        write_word: Callable[[], Operand],
+    ) -> None:
+        self.kind, self.length, self.item, self._write_word = kind, length, item, write_word
+
+    @property
+    def operand(self) -> Operand:  # type: ignore[override]
+        return self._write_word()
+
+
 class Table(Unknown):
     """A dict that the rule has made, as two lists."""
 

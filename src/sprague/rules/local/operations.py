@@ -9,6 +9,7 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from sprague.core.digits import places_in
 from sprague.rules.ir.operations import PLAIN, meaning_of
 from sprague.rules.local.symbols import (
     BitLength,
@@ -18,7 +19,6 @@ from sprague.rules.local.symbols import (
     Text,
     UpToLastBit,
     known,
-    places_in,
 )
 
 _SEQUENCES = (tuple, list, Text)

@@ -7,6 +7,7 @@ runs cover every board, and each says exactly which cells it depended on.
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from sprague.core.digits import places_in
 from sprague.core.limits import Pulse
 from sprague.formulas.expressions import Unreadable
 
@@ -115,14 +116,6 @@ class UpToLastBit(NamedTuple):
 
     start: int
     offset: int
-
-
-def places_in(mask: int) -> list[int]:
-    places = []
-    while mask:
-        places.append((mask & -mask).bit_length() - 1)
-        mask &= mask - 1
-    return places
 
 
 def known(value: Any) -> Any:

@@ -55,6 +55,7 @@ Canonical: TypeAlias = Callable[[Position], Position]
 
 _MOST_PILES_READ = 32
 _LONG_LIST = 200
+_LARGEST_SIZE = 10**8
 # At so many positions each option is searched for iterators. Later only those that are opened are.
 _POSITIONS_EXAMINED = 16
 _FEW_PILES, _SMALL_PILE = 8, 100
@@ -128,6 +129,14 @@ class PythonRule(Described):
         from sprague.rules.user.constants import constants_of
 
         return constants_of(self._steadiness.baseline)
+
+    def largest_size(self) -> int:
+        """The greatest length or integer that the rule names, but for what looks like a modulus."""
+        references = self._steadiness.references
+        values = [reference.value for reference in references.read]
+        values += [constant for usage in references.usages for constant in usage.constants]
+        sizes = (len(value) if isinstance(value, str | list | tuple) else value for value in values)
+        return max((n for n in sizes if type(n) is int and n <= _LARGEST_SIZE), default=0)
 
     def describe(self, arity: Arity) -> "Description":
         from sprague.rules.piles.reader import read_rule

@@ -4,7 +4,7 @@ import contextlib
 
 from sprague.core.engine import Engine
 from sprague.core.positions import Position
-from sprague.engines.local.sums import BoardSum, sum_on
+from sprague.engines.local.sums import BoardSum, ByComponents, sum_on
 from sprague.formulas.expressions import Unreadable
 from sprague.rules.ir.statements import Program
 from sprague.rules.ir.terms import Variable
@@ -29,7 +29,10 @@ class OnBoards:
     def known_for(self, part: Position) -> Local | None:
         for engine in self._engines:
             if engine.applies(part, needs_value=False):
-                return Local(engine, not isinstance(engine, BoardSum) or engine.splits(part))
+                if isinstance(engine, ByComponents) and engine.by_placements:
+                    return Local(engine.by_placements, engine)
+                is_promising = not isinstance(engine, BoardSum) or engine.splits(part)
+                return Local(engine) if is_promising else Local(None, engine)
         return None
 
     def found_for(self, part: Position) -> Local | None:

@@ -54,6 +54,7 @@ values_of = Operation("values_of")
 index_of_key = Operation("index_of_key")
 # (position): the tuple of its parts.
 parts_of = Operation("parts_of")
-# () and (part, size): these write the function's output.
+# (), (part, size) and (): these hand an option to the frame around the rule.
 start_option = Operation("start_option")
 write_part = Operation("write_part")
+end_option = Operation("end_option")

@@ -2,7 +2,17 @@
 
 from typing import Any
 
-from sprague.rules.llvm.prelude.intrinsics import parts_of, present, start_option, write_part
+from sprague.rules.llvm.prelude.intrinsics import (
+    end_option,
+    parts_of,
+    present,
+    start_option,
+    write_part,
+)
+
+
+def is_legal(part: Any, where: Any) -> bool:
+    return where is None or bool(where(part))
 
 
 def write_option(option: Any, where: Any, canonical: Any) -> None:
@@ -15,6 +25,7 @@ def write_option(option: Any, where: Any, canonical: Any) -> None:
         else:
             for piece in parts_of(canonical(part)):
                 write_part(piece, 0 if piece is None else _size(present(piece)))
+    end_option()
 
 
 def _size(part: Any) -> Any:

@@ -2,17 +2,19 @@
 // that are cheapest to compute again.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
-#include <memory>
+#include <cstring>
 
 #include "../pages.hpp"
 #include "../portable.hpp"
 #include "../supervision.hpp"
 
-namespace sprague::cram {
+namespace sprague::nimber_search {
 
-// Keys are stored whole, so a look-up never answers for another key. A key has hash() and cost(),
-// and Key{} is no key. A value is a set of bits that only shrinks, and is never empty.
+// Keys are stored whole, so a look-up never answers for another key. A key is a few words with
+// hash() and cost(), and Key{} is no key. A value is a set of bits that only shrinks, and is never
+// empty.
 template <class Key>
 class BoundedTable {
  public:
@@ -47,7 +49,9 @@ class BoundedTable {
   }
 
   // With more entries than this, the table should grow.
-  std::size_t capacity() const { return 2 * buckets_.size(); }
+  std::size_t capacity() const { return 2 * kSlots * buckets_.size() / 3; }
+
+  std::size_t bytes() const { return buckets_.bytes(); }
 
   bool may_grow(std::size_t bytes) const { return larger_size(bytes) > buckets_.size(); }
 
@@ -66,7 +70,9 @@ class BoundedTable {
   }
 
  private:
-  static constexpr int kSlots = 3;
+  static constexpr int kWords = sizeof(Key) / sizeof(Word);
+  // So many fill a cache line, or a few.
+  static constexpr int kSlots = kWords == 1 ? 5 : kWords == 3 ? 2 : 3;
   static constexpr std::size_t kBucketsPerTask = 1 << 17;
 
   template <class T>
@@ -75,14 +81,23 @@ class BoundedTable {
   }
 
   struct alignas(64) Bucket {
-    std::atomic<Word> words[kSlots][2];
+    std::atomic<Word> words[kSlots][kWords];
     std::atomic<std::uint32_t> values[kSlots], version;
 
-    Key key(int slot) const { return {get(words[slot][0]), get(words[slot][1])}; }
+    Key key(int slot) const {
+      Word loaded[kWords];
+      std::transform(words[slot], words[slot] + kWords, loaded, get<Word>);
+      Key key;
+      std::memcpy(&key, loaded, sizeof key);
+      return key;
+    }
+
     void put(int slot, const Key& key, std::uint32_t value) {
-      const auto [first, second] = key;
-      words[slot][0].store(first, std::memory_order_relaxed);
-      words[slot][1].store(second, std::memory_order_relaxed);
+      Word stored[kWords];
+      std::memcpy(stored, &key, sizeof key);
+      for (int i = 0; i < kWords; ++i) {
+        words[slot][i].store(stored[i], std::memory_order_relaxed);
+      }
       values[slot].store(value, std::memory_order_relaxed);
     }
 
@@ -116,4 +131,4 @@ class BoundedTable {
   Pages<Bucket> buckets_{1024};
 };
 
-}  // namespace sprague::cram
+}  // namespace sprague::nimber_search
