@@ -87,7 +87,7 @@ def test_any_moves_on_a_row(moves, row):
         sg.game(rules.masked_rewriting, moves=tuple(moves)),
         (*row[:5], 0, 1, 2, *row[5:]),
     )
-    engine = local_engine(game, position)
+    engine = local_engines(game, position)[0]
     assert engine.value(position) == plain(game).grundy(position)
 
 
