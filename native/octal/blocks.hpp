@@ -22,7 +22,7 @@ class BlockMethod {
     return space_.is_sparse(heaps_) && space_.has_ranks() &&
            code_.largest_removal < Guesser::kRingSize && heaps_.known > kFirstHeap &&
            heaps_.known + kLanes <= stop && heaps_.bound <= kMostValues &&
-           heaps_.known > std::max(space_.last_rare(), last_setback_) + kQuietHeaps;
+           heaps_.known > std::max(space_.last_rare(), last_setback_) + quiet_heaps();
   }
 
   // Makes heaps known until a guess fails, or no block fits below `stop`.
@@ -44,8 +44,6 @@ class BlockMethod {
  private:
   static constexpr Int kFirstHeap = 2048;
   static constexpr Int kMostValues = 2048;
-  // Preparing a run is costly, so it waits this long after a rare heap or a failed guess.
-  static constexpr Int kQuietHeaps = 400;
   static constexpr Int kBlocksPerCheck = 8;
   static constexpr Int kMostOpenChecks = 8;
   // Verifying stays so many blocks behind, out of the cache lines that are being written.
@@ -55,6 +53,13 @@ class BlockMethod {
   // A run that ends sooner is not worth starting a thread for.
   static constexpr Int kBlocksBeforeHelp = 16;
   static_assert(kBlocksPerCheck * (kMostOpenChecks + 1) + kLag < ValueRows::kBlocksPerPage);
+
+  // Preparing a run is costly, so it waits this long after a rare heap or a failed guess.
+  // With thousands of rare heaps it is no faster than the relay until they have long stopped.
+  Int quiet_heaps() const {
+    const Int rare = Int(space_.rare_heaps().size());
+    return 400 + rare * rare / 400;
+  }
 
   // Returns the first heap without a guess, or the first that is known to be wrong.
   template <class Report>

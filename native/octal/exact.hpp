@@ -12,7 +12,7 @@ namespace sprague::octal {
 class ExactMethod {
  public:
   // Returns the value of the first unknown heap.
-  Int next_value(const Code& code, const Heaps& heaps, const SparseSpace& space, Mirror& mirror) {
+  Int next_value(const Code& code, const Heaps& heaps, const SparseSpace& space) {
     const Int heap = heaps.known;
     const Int bound = heaps.bound;
     const Value* const values = heaps.values;
@@ -37,8 +37,6 @@ class ExactMethod {
       }
     }
 
-    const bool needs_mirror = !is_sparse && !code.splits.empty();
-    const Value* const mirrored = needs_mirror ? mirror.update(heaps, heap) : nullptr;
     for (Int value = 0;; ++value) {
       if (seen[value]) {
         continue;
@@ -47,26 +45,13 @@ class ExactMethod {
       if (value >= bound || (is_sparse && space.is_common(value, heap))) {
         return value;
       }
-      if (!splits_to(code, values, mirrored, heap, value, marked)) {
+      if (!splits_to(code, values, heap, value, marked)) {
         return value;
       }
     }
   }
 
  private:
-  // The code may forbid equal parts, so they are left out. Their XOR, 0, is a rare value.
-  static void mark_rare_pairs(const Value* values, Int total, const std::vector<Int>& rare_heaps,
-                              std::uint8_t* seen) {
-    for (Int rare : rare_heaps) {
-      if (rare >= total) {
-        break;
-      }
-      if (2 * rare != total) {
-        seen[values[rare] ^ values[total - rare]] = 1;
-      }
-    }
-  }
-
   std::vector<std::uint8_t> seen_;
 };
 

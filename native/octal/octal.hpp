@@ -43,11 +43,11 @@ class Octal {
         mirror_.clear();
         blocks_.run(std::min(stop, 4 * heaps_.known), threads, pulse);
       }
-      if (Relay::suits(code_, heaps_, threads) && !space_.is_sparse(heaps_)) {
+      if (heaps_.known < stop && Relay::suits(code_, heaps_, space_)) {
         run_relay(stop, threads, pulse);
       }
       if (heaps_.known < stop) {
-        accept(exact_.next_value(code_, heaps_, space_, mirror_));
+        accept(exact_.next_value(code_, heaps_, space_));
       }
       if (heaps_.known % 16 == 0) {
         pulse(double(heaps_.known) / double(stop));
@@ -57,7 +57,8 @@ class Octal {
 
   // A run is short enough for a sparse space to be noticed.
   void run_relay(Int stop, unsigned threads, Pulse& pulse) {
-    Relay relay(code_, heaps_, mirror_, std::min(stop, heaps_.known * 5 / 4), threads);
+    Relay relay(code_, heaps_, space_, mirror_, std::min(stop, heaps_.known * 5 / 4), threads,
+                marks_);
     for (Int value = relay.next_value(); value >= 0; value = relay.next_value()) {
       accept(value);
       if (heaps_.known % 16 == 0) {
@@ -86,7 +87,8 @@ class Octal {
   Heaps heaps_;
   SparseSpace space_;
   Mirror mirror_;
-  ExactMethod exact_;
+  alignas(64) std::atomic<Int> marks_{2048};
+  alignas(64) ExactMethod exact_;
   BlockMethod blocks_;
 };
 

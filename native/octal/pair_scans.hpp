@@ -2,14 +2,17 @@
 #pragma once
 
 #include <algorithm>
+#include <vector>
 
 #include "code.hpp"
 #include "heaps.hpp"
 
 namespace sprague::octal {
 
-// Marking a pair costs as much as comparing some twenty. So only the first pairs are marked, this
-// many for each value, and a value that they miss is looked for among the others.
+// Marking a pair costs as much as comparing so many. So only the first pairs are marked, and a
+// value that they miss is looked for among the others.
+constexpr Int kScansPerMark = 20;
+// Without tuning, so many pairs are marked for each value.
 constexpr Int kMarksPerValue = 12;
 
 // Sets seen[values[x] ^ values[total - x]] for each x. The XORs are taken many at a time, which
@@ -57,44 +60,43 @@ SPRAGUE_WIDELY_VECTORISED static bool has_pair(const Value* values, Int total, I
   return false;
 }
 
-// Does the same, where partners[x] is values[total - x].
-SPRAGUE_WIDELY_VECTORISED static bool has_mirrored_pair(const Value* values, const Value* partners,
-                                                        Int from, Int stop, Value wanted) {
+// Does the same, where partners[x] is values[total - x]. Returns about the first such x, or `stop`.
+SPRAGUE_WIDELY_VECTORISED static Int scan_mirrored_pairs(const Value* values, const Value* partners,
+                                                         Int from, Int stop, Value wanted) {
   for (; from + 256 <= stop; from += 256) {
     std::uint16_t least = 0xffff;
     for (Int x = 0; x < 256; ++x) {
       least = std::min<std::uint16_t>(least, values[from + x] ^ partners[from + x] ^ wanted);
     }
     if (!least) {
-      return true;
+      return from;
     }
   }
-  for (; from < stop; ++from) {
-    if ((values[from] ^ partners[from]) == wanted) {
-      return true;
-    }
+  std::uint16_t least = 0xffff;
+  for (Int x = from; x < stop; ++x) {
+    least = std::min<std::uint16_t>(least, values[x] ^ partners[x] ^ wanted);
   }
-  return false;
+  return least ? stop : from;
 }
 
-// Returns whether a split whose smaller part is at least `from` has this value. `mirrored` is
-// what Mirror::update returned, or null.
-inline bool splits_to(const Code& code, const Value* values, const Value* mirrored, Int heap,
-                      Int value, Int from) {
-  for (const Split& split : code.splits) {
-    const Int total = heap - split.removed;
-    const Int stop = split.stop(heap);
-    if (stop <= from) {
-      continue;
+// Returns whether a split whose smaller part is at least `from` has this value.
+inline bool splits_to(const Code& code, const Value* values, Int heap, Int value, Int from) {
+  return std::any_of(code.splits.begin(), code.splits.end(), [&](const Split& split) {
+    return has_pair(values, heap - split.removed, from, split.stop(heap), Value(value));
+  });
+}
+
+// The code may forbid equal parts, so they are left out. Their XOR, 0, is a rare value.
+inline void mark_rare_pairs(const Value* values, Int total, const std::vector<Int>& rare_heaps,
+                            std::uint8_t* seen) {
+  for (Int rare : rare_heaps) {
+    if (rare >= total) {
+      break;
     }
-    const bool found = mirrored
-                           ? has_mirrored_pair(values, mirrored - total, from, stop, Value(value))
-                           : has_pair(values, total, from, stop, Value(value));
-    if (found) {
-      return true;
+    if (2 * rare != total) {
+      seen[values[rare] ^ values[total - rare]] = 1;
     }
   }
-  return false;
 }
 
 }  // namespace sprague::octal

@@ -19,6 +19,8 @@ class SparseSpace {
   bool is_common(Int value, Int heap) const { return is_common_[symbol(value, heap)]; }
   bool is_always_common(Int value) const { return is_common(value, 0) && is_common(value, 1); }
 
+  bool has_mask() const { return mask_; }
+
   // Returns whether the mask covers a bit of the value, and not only the heap's parity.
   bool has_ranks() const { return mask_ > 1; }
 

@@ -55,7 +55,7 @@ class Verifier {
       for (int i = 0; i < 4; ++i) {
         for (Word left = wanted.words[i]; left; left &= left - 1) {
           const Int lane = 64 * i + lowest_bit(left);
-          if (lane < guessed && !splits_to(code, heaps.values, nullptr, first + lane, value, 1)) {
+          if (lane < guessed && !splits_to(code, heaps.values, first + lane, value, 1)) {
             guessed = lane;
           }
         }

@@ -115,6 +115,16 @@ def test_sparse_games_agree_with_trying_every_pair(code):
 
 
 @pytest.mark.kernel
+@pytest.mark.parametrize(
+    ("code", "count", "total"),
+    [("0.607", 214_000, 60077824), ("0.345", 152_000, 51429182), ("0.763", 91_000, 56393864)],
+)
+def test_games_whose_rare_heaps_thin_out_slowly(code, count, total):
+    """The sums are those of the values from ogs, of github.com/beling/impartial-games."""
+    assert sum(by_the_kernel(code, [20_001, count])) == total
+
+
+@pytest.mark.kernel
 @given(
     st.sampled_from(["0", "0", "4", "4!"]),
     st.lists(st.sampled_from([*"01234567", "6!"]), min_size=1, max_size=4),

@@ -11,8 +11,11 @@ value holds the recent heaps that have it, so one load tries a small part agains
 Each heap is guessed to have the least common value that it cannot reach. The guess is right
 exactly if every smaller rare value is reached, and that is verified for every heap: by loads
 from small parts likely to show it, or else by the exact method. The first wrong guess ends the
-run of blocks, and nothing after it is kept. Threads share the verifying; in a game with too many
-rare heaps for any of this, they take consecutive heaps.
+run of blocks, and nothing after it is kept. Threads share the verifying.
+
+While rare heaps still turn up, threads take consecutive heaps instead. They mark the values of the
+first splits, and scan the others for each value that is missing. For a common value that scan ends
+where the rare heaps thin out, and the later ones are tried from a list.
 
 Any other code (native/splits.cpp) runs a knapsack over the heaps known so far: for each number
 of parts and each XOR, a row of bits holds the totals that can be made.
