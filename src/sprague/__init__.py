@@ -42,7 +42,7 @@ _HOMES = {
     "mix": "sprague.catalogue.mixed",
     "Nimber": "sprague.catalogue.coins.nimbers",
     "nim_product": "sprague.catalogue.coins.nimbers",
-    "remoteness": "sprague.engines.remoteness",
+    "remoteness": "sprague.solving.remoteness",
     "tartan": "sprague.catalogue.coins.games",
     "turning": "sprague.catalogue.coins.games",
 }
@@ -57,7 +57,6 @@ if TYPE_CHECKING:
     from sprague.catalogue.users.from_rule import game
     from sprague.engines.genus import Genus, genus
     from sprague.engines.misere.forms import MisereForm, misere_form
-    from sprague.engines.remoteness import remoteness
     from sprague.laws.discover import discover
     from sprague.laws.law import Law
     from sprague.laws.prove import prove
@@ -68,6 +67,7 @@ if TYPE_CHECKING:
     from sprague.solving.counting import count_losing
     from sprague.solving.periods import Period, period
     from sprague.solving.quotients import MisereQuotient, misere_quotient
+    from sprague.solving.remoteness import remoteness
 else:
 
     def __getattr__(name: str) -> object:

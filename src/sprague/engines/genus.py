@@ -4,17 +4,14 @@ The misère value is the mex of the options' misère values, but 1 where there i
 exactly for a losing position. It does not add by XOR, except among tame games.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from sprague.core.errors import CycleError
-from sprague.core.game import Game, require_game, ruleset_of
+from sprague.core.game import Game, require_game
+from sprague.core.limits import paced
 from sprague.core.nim_sums import mex
-from sprague.core.positions import Position, require_shallow, short_text
+from sprague.core.positions import Position
 from sprague.core.questions import question
-from sprague.engines.search import depth_first
-from sprague.engines.search_budget import SearchBudget
-from sprague.engines.sum_states import State, SumStates, largest_part
+from sprague.engines.misere.forms import MisereForm, form_in
 
 
 class Genus(NamedTuple):
@@ -60,31 +57,21 @@ def _from_options(options: list[Genus]) -> Genus:
 def genus(game: Game, position: Position) -> Genus:
     """The genus of a position, whether the game was made for normal or for misère play.
 
-    Under misère play the mover loses exactly when the first exponent is 0. The cost is that of
-    every sum that play can reach. Source: Berlekamp, Conway and Guy, Winning Ways, chapter 13.
+    Under misère play the mover loses exactly when the first exponent is 0. Equal games have one
+    genus, so the cost is about that of `misere_form`. Source: Berlekamp, Conway and Guy, Winning
+    Ways, chapter 13.
 
     >>> import sprague as sg
     >>> [str(sg.genus(sg.load("kayles"), heap)) for heap in range(6)]
     ['0^120', '1^031', '2^20', '3^31', '1^031', '4^146']
     """
-    require_game(game)
-    ruleset = ruleset_of(game)
-    position = ruleset.read_whole(require_shallow(position))
-    states = SumStates(ruleset)
-    found: dict[State, Genus] = {}
-    budget = SearchBudget(ruleset, largest_part(position), found, states.met)
-
-    def evaluate(state: State) -> Iterator[State]:
-        options = set()
-        for successor in states.successors(state):
-            yield successor
-            options.add(found[successor])
-        found[state] = _from_options(list(options))
-
-    root = states.state(position)
-    try:
-        depth_first(root, evaluate, found, budget, states.position)
-    except CycleError as error:
-        text = f"{short_text(position)} has no genus, as play from it can go round in a cycle"
-        raise CycleError(text, error.cycle) from None
-    return found[root]
+    root = form_in(require_game(game), position, "genus")
+    forms = [root]
+    found = {root}
+    for form in paced(forms, "the genus"):  # The list grows as the loop runs.
+        forms += form.options - found
+        found |= form.options
+    genera: dict[MisereForm, Genus] = {}
+    for form in paced(sorted(forms, key=lambda form: form.birthday), "the genus"):
+        genera[form] = _from_options(list({genera[option] for option in form.options}))
+    return genera[root]

@@ -91,6 +91,10 @@ class ExploredParts:
             self._splitting.add(part)
             raise
 
+    def has(self, part: Position) -> bool:
+        """Whether it is known without a look at the rule."""
+        return not self._ruleset.has_canonical_forms and self._known_vertex(part) is not None
+
     def explore_compiled(self, position: Position) -> None:
         """Gives a vertex to each part, in machine code. Raises Unsuited."""
         assert self._compiled is not None

@@ -1,5 +1,6 @@
 """Very many separate positions of one game, answered together."""
 
+import contextlib
 import functools
 import itertools
 from collections.abc import Sequence
@@ -9,13 +10,14 @@ from sprague.core.answers import Basis, Justification, Move, Outcome, Solution
 from sprague.core.budgets import Account
 from sprague.core.columns import rows_by_kind
 from sprague.core.engine import Engine
-from sprague.core.errors import Limit, LimitError, SpragueError
+from sprague.core.errors import CycleError, InputError, Limit, LimitError, RuleError, SpragueError
 from sprague.core.evidence import Evidence
 from sprague.core.game import Game, move_of, play_of, ruleset_of
 from sprague.core.normal_play import lone_justification
 from sprague.core.play import misere_justification
 from sprague.core.positions import OTHER, Position
 from sprague.core.questions import question
+from sprague.core.refusals import Refusals
 from sprague.engines.search_budget import collector_paused
 
 # Fewer positions of one arity are asked about alone.
@@ -74,6 +76,26 @@ def reports_on(
                 continue
         for row in rows:
             found[row] = reports[positions[row]]
+    return found
+
+
+@question
+def values_of(game: Game, positions: Sequence[Position], *, needs_values: bool) -> list[int | None]:
+    """Without `needs_values`, 1 stands for any win. One that has None must be asked about alone."""
+    found: list[int | None] = [None] * len(positions)
+    play = play_of(game)
+    if play.engine is None or play.loopy or (needs_values and game.misere):
+        return found
+    ruleset_of(game).check_unchanged()
+    for rows in _rows_by_arity(positions):
+        parts = [positions[row] for row in rows]
+        with Account(), Refusals(), contextlib.suppress(InputError, RuleError, CycleError):
+            if needs_values:
+                values = play.engine.part_values(parts)
+            else:
+                values = [int(not loses) for loses in play.engine.part_losses(parts)]
+            for row, value in zip(rows, values, strict=True):
+                found[row] = value
     return found
 
 

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from sprague.core import allowances
 from sprague.core.answers import Outcome, SmithValue
+from sprague.core.boxes import require_table_memory
 from sprague.core.play import Play, Policy
-from sprague.core.positions import Position, parts_of, short_text
+from sprague.core.positions import IntArray, Position, Shape, Sum, parts_of, short_text
 from sprague.core.ruleset import Ruleset
 from sprague.engines.compiled.search import compiled_search_of
 from sprague.engines.retrograde import ExploredParts, Retrograde
@@ -38,11 +39,30 @@ class LoopyPlay(Retrograde):
     def remoteness(self, position: Position) -> int | None:
         return self._raced(super().remoteness, position)
 
+    def table(self, shape: Shape) -> IntArray:
+        self._explore_from_corner(shape)
+        return super().table(shape)
+
+    def losing(self, shape: Shape) -> IntArray:
+        self._explore_from_corner(shape)
+        return super().losing(shape)
+
+    def _explore_from_corner(self, shape: Shape) -> None:
+        """Play from there often reaches most of the box, and one long exploration is compiled."""
+        require_table_memory(shape, self.bytes_per_position)
+        if (
+            0 not in shape
+            and (corner := self.ruleset.cell(tuple(s - 1 for s in shape))) is not None
+        ):
+            self.outcome(corner)
+
     def _raced(self, ask: Callable[[Position], _Answer], position: Position) -> _Answer:
         """An exploration cannot go on after a stop, so no price is ever reached.
 
         The plain one has its opening. Then the compiled one, if any, runs to its end.
         """
+        if type(position) is not Sum and self._explored.has(position):
+            return ask(position)
         search, compiled = Search(self.ruleset, position), self._compiled
 
         def offer_plain() -> Iterator[Attempt[_Answer]]:

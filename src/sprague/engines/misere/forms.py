@@ -90,14 +90,15 @@ def _canonical(options: _Options) -> MisereForm:
     wins = not options or not all(option._wins for option in options)
     # The oldest option cannot be one of the simpler game's, so it has a move to that game.
     oldest = max(options, key=lambda option: option._birthday, default=None)
-    for simpler in oldest._options if oldest else ():
+    birthday = oldest._birthday + 1 if oldest else 0
+    is_heap = len(options) == birthday and all(own._is_heap for own in options)
+    for simpler in oldest._options if oldest and not is_heap else ():
         if simpler._options <= options and (simpler._options or wins):  # noqa: SIM102
             if all(simpler in option._options for option in options - simpler._options):
                 return simpler
     form = object.__new__(MisereForm)
     form._options, form._wins = options, wins
-    form._birthday = oldest._birthday + 1 if oldest else 0
-    form._is_heap = len(options) == form._birthday and all(own._is_heap for own in options)
+    form._birthday, form._is_heap = birthday, is_heap
     form._text = _text_of(form)
     with _making:
         return _forms.setdefault(options, form)
@@ -143,7 +144,12 @@ def misere_form(game: Game, position: Position) -> MisereForm:
     >>> print(sg.misere_form(kayles, 4), sg.misere_form(kayles, 5))
     *1 {*1, *2, *3, {*2, *3}}
     """
-    ruleset = ruleset_of(require_game(game))
+    return form_in(require_game(game), position, "form")
+
+
+def form_in(game: Game, position: Position, wanted: str) -> MisereForm:
+    """`wanted` names what a position lacks if play from it can cycle."""
+    ruleset = ruleset_of(game)
     position, states = ruleset.read_whole(require_shallow(position)), SumStates(ruleset)
     forms: dict[State, MisereForm] = {}
     sums: _Sums = {}
@@ -168,6 +174,6 @@ def misere_form(game: Game, position: Position) -> MisereForm:
         for number in root:
             depth_first((number,), evaluate, forms, budget, states.position)
     except CycleError as error:
-        text = f"{short_text(position)} has no form, as play from it can go round in a cycle"
+        text = f"{short_text(position)} has no {wanted}, as play from it can go round in a cycle"
         raise CycleError(text, error.cycle) from None
     return form_of(root)

@@ -55,6 +55,16 @@ class Probe:
     def takes_heaps(self) -> bool:
         return self._takes_heap(3)
 
+    @functools.cached_property
+    def _moves_from_a_small_heap(self) -> bool | None:
+        return self._has_move(3)
+
+    def _may_be_heap(self, number: int) -> bool:
+        """The number itself is tried only if a small heap leaves that open."""
+        return (
+            self._takes_heap(number) if self._moves_from_a_small_heap is False else self.takes_heaps
+        )
+
     def _takes_heap(self, heap: int) -> bool:
         # A move settles it, and is quicker to find than the source is to read.
         if has_move := self._has_move(heap):
@@ -102,7 +112,7 @@ class Probe:
 
     def from_numbers(self, numbers: Piles) -> Position:
         """Heaps, one tuple of piles, or one set."""
-        if numbers and self._takes_heap(numbers[0]):
+        if numbers and self._may_be_heap(numbers[0]):
             if len(numbers) == 1:
                 return numbers[0]
             is_tuple = self._may_be_tuple and self._has_move(self._as_tried(numbers))

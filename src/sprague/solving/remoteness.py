@@ -6,6 +6,7 @@ from sprague.core.game import Game, play_of, require_game
 from sprague.core.positions import Position, require_shallow
 from sprague.core.questions import question
 from sprague.engines.retrograde import Retrograde
+from sprague.solving.loopy import LoopyPlay
 
 _analyses: weakref.WeakKeyDictionary[Game, Retrograde] = weakref.WeakKeyDictionary()
 
@@ -24,6 +25,6 @@ def remoteness(game: Game, position: Position) -> int | None:
     play = play_of(require_game(game))
     if not isinstance(play, Retrograde):
         if game not in _analyses:
-            _analyses[game] = Retrograde(play.ruleset, misere=play.misere)
+            _analyses[game] = LoopyPlay(play.ruleset, misere=play.misere)
         play = _analyses[game]
     return play.remoteness(play.ruleset.read_whole(require_shallow(position)))
