@@ -1,17 +1,43 @@
 """What is timed. The first program of each case is Sprague."""
 
 import hashlib
-import io
 import json
-import random
 import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import inputs
+
 # Beling's igs has these values.
-LARGE_CRAM = {"6x7": 5, "4x11": 1, "5x9": 1, "7x7": 1, "4x13": 3, "5x10": 2, "7x8": 3}
+LARGE_CRAM = {
+    "6x7": 5,
+    "4x11": 1,
+    "5x9": 1,
+    "7x7": 1,
+    "4x13": 3,
+    "5x10": 2,
+    "6x9": 1,
+    "5x11": 0,
+    "7x8": 3,
+}
+# The first twelve codes of three digits, shuffled with the seed 1, that have no period by 70,000
+# heaps. Each has a count at which ogs takes over 5 s, and its better method.
+DRAWN_CODES = {
+    "0.763": (91_000, "rc"),
+    "0.345": (152_000, "rc"),
+    "0.621": (1_745_000, "rc2"),
+    "0.146": (226_000, "rc"),
+    "0.004": (141_000, "rc"),
+    "0.607": (214_000, "rc2"),
+    "0.615": (89_000, "rc2"),
+    "0.347": (78_000, "rc"),
+    "0.617": (236_000, "rc2"),
+    "0.464": (2_174_000, "rc2"),
+    "0.366": (1_736_000, "rc"),
+    "0.361": (4_195_000, "rc"),
+}
 
 
 def words(output: str, folder: Path) -> str:
@@ -36,6 +62,15 @@ def saved_heaps(output: str, folder: Path) -> str:
 
     values = np.load(folder / "values.npy")
     return f"{values[-1]} {values.max()} {values.sum()}"
+
+
+def saved_csv(output: str, folder: Path) -> str:
+    with open(folder / "values.csv", "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def nim_value(output: str, folder: Path) -> str:
+    return re.findall(r"Got: (\d+)", output)[0]
 
 
 def integers(output: str, folder: Path) -> str:
@@ -69,22 +104,6 @@ class Case(NamedTuple):
     programs: list[Program]
     expected: str | None = None
     slow: bool = False
-
-
-def array_queries(length: int) -> bytes:
-    """The judge's largest input: 100 queries of up to 100 cells, spread over all magnitudes."""
-    draw = random.Random(2015).random
-    lines = [length, 100]
-    for _ in range(100):
-        cells = {int(length ** draw()) for _ in range(100)}
-        lines += [len(cells), *cells]
-    return "\n".join(map(str, lines)).encode()
-
-
-def heap_lines(count: int) -> bytes:
-    draw, lines = random.Random(count).randrange, io.BytesIO()
-    lines.writelines(b"%d\n" % draw(10**9) for _ in range(count))
-    return lines.getvalue()
 
 
 def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
@@ -130,9 +149,39 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
     def problem(work: str, expected: str | None = None) -> Case:
         return Case(f"rule-{work}", [in_process("sprague", work, times_itself=False)], expected)
 
+    def on_data(rule: str, size: int, data: bytes, peer: Program, *, slow: bool = False) -> Case:
+        own = in_process("sprague", rule, times_itself=False, script="data_rules.py")
+        programs = [program._replace(stdin=data) for program in (own, peer)]
+        return Case(f"data-{rule}-{size}", programs, slow=slow)
+
+    def by_table(rule: str, size: int) -> Case:
+        data = inputs.maze(size) if rule == "maze" else inputs.letters(size, b"ab")
+        return on_data(rule, size, data, Program("data_games", [rule, "/dev/stdin"]))
+
+    def strip(rule: str, text: bytes) -> Case:
+        question = f"[impartial {rule}_1xn] {text.decode()} {{N}}"
+        peer = Program("MCGS", ["--no-use-db", question], nim_value)
+        return on_data(rule, len(text), text, peer, slow=True)
+
+    def on_graph(game: str, name: str, edges: bytes, expected: str | None = None) -> Case:
+        programs = [in_process("sprague", "on_graph", game, times_itself=False, script="theory.py")]
+        if game == "node-kayles" and expected is None:
+            programs.append(Program("node_kayles", ["/dev/stdin"]))
+        return Case(f"{game}-{name}", [own._replace(stdin=edges) for own in programs], expected)
+
+    def as_csv(power: int) -> Case:
+        own = sprague(f"table kayles 1e{power} --output values.csv", answer=saved_csv)
+        peer = Program("plain_tables", ["kayles", str(10**power)], saved_csv)
+        return Case(f"csv-1e{power}", [own, peer])
+
     def heaps(code: str, power: int, method: str | None, mask: str | None = None) -> Case:
+        return table_of(code, str(2**power), method, mask)
+
+    def drawn(code: str, count: int, method: str) -> Case:
+        return table_of(code, str(count), method)._replace(name=f"drawn-{code}", slow=True)
+
+    def table_of(code: str, count: str, method: str | None, mask: str | None = None) -> Case:
         """Each peer prints the last value, the largest and the sum."""
-        count = str(2**power)
         programs = [sprague(f"table {code} {count} --output values.npy", answer=saved_heaps)]
         programs += [Program("ogs", [code, count, method], integers)] if method else []
         programs += [Program("sparse_space", [code, count, mask], integers)] if mask else []
@@ -185,8 +234,8 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         arguments = f"survey 0.??? --limit 70000 --store survey.db --json --workers {workers}"
         return sprague("", name=f"workers-{workers}", arguments=arguments.split())
 
-    heaps_by_power = {power: heap_lines(10**power) for power in (5, 6)}
-    queries = judge_input.read_bytes() if judge_input else array_queries(10**9)
+    heaps_by_power = {power: inputs.heap_lines(10**power) for power in (5, 6)}
+    queries = judge_input.read_bytes() if judge_input else inputs.array_queries(10**9)
     return [
         Case(
             "array-judge",
@@ -226,6 +275,24 @@ def all_cases(threads: int | None, judge_input: Path | None) -> list[Case]:
         heaps("0.161", 20, "rc"),
         heaps("0.106", 23, "rc2"),
         heaps("grundy", 20, None),
+        *(drawn(code, *details) for code, details in DRAWN_CODES.items()),
+        *(by_table("maze", side) for side in (300, 949, 3000)),
+        *(by_table("ends", length) for length in (630, 2000, 6300, 12_000)),
+        *(by_table("middles", length) for length in (200, 928, 2000)),
+        *(
+            on_data("cards", count, inputs.deck(count), Program("plain_tables", ["cards"]))
+            for count in (20, 24, 28)
+        ),
+        strip("clobber", inputs.letters(120, b"XO")),
+        strip("clobber", b"XO" * 200),
+        strip("nogo", b"." * 16),
+        *(on_graph("node-kayles", f"6x{n}", inputs.grid_graph(6, n)) for n in (6, 7)),
+        *(on_graph("node-kayles", f"random-{n}", inputs.random_graph(n)) for n in (34, 40, 46)),
+        # These values are those of OEIS A344227.
+        on_graph("node-kayles", "queens-11", inputs.queens_graph(11), "1"),
+        on_graph("node-kayles", "queens-13", inputs.queens_graph(13), "1")._replace(slow=True),
+        on_graph("arc-kayles", "4x5", inputs.grid_graph(4, 5), "2"),
+        *map(as_csv, (6, 7)),
         *(
             threads_of(*size)
             for size in (

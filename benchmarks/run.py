@@ -27,6 +27,7 @@ from cases import Case, Program, all_cases
 
 class Run(NamedTuple):
     seconds: float
+    processor_seconds: float
     megabytes: float
     answer: str
 
@@ -69,7 +70,9 @@ def run_once(program: Program, command: list[str]) -> Run:
             own_time, _, text = text.partition("\n")
             seconds = float(own_time)
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Run(seconds, peak / 1e6, program.answer(text, Path(folder)))
+        return Run(
+            seconds, usage.ru_utime + usage.ru_stime, peak / 1e6, program.answer(text, Path(folder))
+        )
 
 
 def measure(case: Case, peers: dict[str, list[str]], repeat: int) -> bool:
@@ -86,6 +89,7 @@ def measure(case: Case, peers: dict[str, list[str]], repeat: int) -> bool:
         agrees = all(run.answer == expected for run in results)
         print(
             f"{case.name:22} {program.name:14} {seconds:9.3f} {seconds / ours:8.2f} "
+            f"{statistics.median(run.processor_seconds for run in results):9.3f} "
             f"{max(run.megabytes for run in results):7.0f} "
             f"{zlib.crc32(results[0].answer.encode()):08x}{'' if agrees else '  DIFFERS'}",
             flush=True,
@@ -121,7 +125,7 @@ def main() -> int:
     chosen = [c for c in cases if any(fnmatch.fnmatch(c.name, p) for p in options.patterns)]
     if options.patterns and not chosen:
         parser.error("no case matches; see --list")
-    print(f"{'case':22} {'program':14} {'seconds':>9} {'ratio':>8} {'MB':>7} checksum")
+    print(f"{'case':22} {'program':14} {'seconds':>9} {'ratio':>8} {'CPU':>9} {'MB':>7} checksum")
     agreed = [
         measure(case, peers, options.repeat) for case in chosen or cases if chosen or not case.slow
     ]

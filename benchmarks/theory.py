@@ -67,8 +67,13 @@ def nim_products():
 
 def board(game, size):
     """`sprague solve` leaves the value out where the winner is far cheaper."""
-    with sg.limits(memory="8GB"):
+    with sg.limits(memory="16GB", seconds=3600):
         print(sg.load(game).grundy(size))
+
+
+def on_graph(game):
+    edges = tuple(tuple(map(int, line.split())) for line in sys.stdin)
+    print(sg.load(game).grundy(edges))
 
 
 def graph(kind, vertices, step):

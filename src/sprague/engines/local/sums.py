@@ -1,6 +1,7 @@
 """The value of a board as the XOR of its parts' values, and the moves to a wanted value."""
 
 import functools
+import itertools
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
@@ -274,7 +275,10 @@ class ByStrips(BoardSum):
     def splits(self, position: Position) -> bool:
         longest = max((piece for _, piece in self._pieces(position)), key=len)
         middle = range(len(longest) // 3, len(longest) * 2 // 3)[:_MOST_CELLS_IN_ORDER]
-        edits = self._strips.edits(longest, middle if len(middle) > self._strips.reach else [])
+        if len(middle) <= self._strips.reach:
+            return True
+        edits = list(self._strips.edits(longest, middle))
+        edits = edits or list(itertools.islice(self._strips.edits(longest), _MOST_CELLS_IN_ORDER))
         return all(len(self._strips.pieces_after(longest, edit)) > 1 for edit in edits)
 
     def _value_of(self, piece: Any) -> int:
