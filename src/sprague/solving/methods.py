@@ -230,7 +230,9 @@ def _seeking_for_piles(inquiry: _Inquiry, *, may_guess: bool) -> Callable[[], En
 def _law_of_piles(inquiry: _Inquiry) -> _Offers:
     if inquiry.has_few_piles and not inquiry.laws.is_octal(inquiry.part):
         seek = _seeking_for_piles(inquiry, may_guess=False)
-        attempt = replace(_of_a_law("a proved law", inquiry, seek), is_proof=True)
+        attempt = _of_a_law("a proved law", inquiry, seek)
+        # A family has an engine of its own because it has no law, most often.
+        attempt = replace(attempt, is_proof=True, defers=bool(inquiry.engines.own))
         # With many piles it is unlikely, and follows the law of whole positions.
         if len(as_piles(inquiry.part) or ()) > _FEWEST_FOR_A_WHOLE_LAW:
             price = max(attempt.price(), allowances.WHOLE_LAW_BESIDE_A_SEARCH)
