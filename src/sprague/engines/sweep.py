@@ -49,9 +49,7 @@ class Sweep(Tabulator):
         description = self._description
         statements = [type(statement) for statement in walk(description.body)]
         has_many = Loop in statements or statements.count(Emit) >= 2**sweep.BITS_OF_A_SET
-        # Along one heap each set would wait for the one before, and branches can be foreseen.
-        suits_sets = len(description.piles) > 1 and not (has_many or description.splits)
-        bits = sweep.BITS_OF_A_SET if suits_sets else sweep.MOST_BITS
+        bits = sweep.MOST_BITS if has_many or description.splits else sweep.BITS_OF_A_SET
         axes = filling_order(len(description.piles), self._sample_steps())
         design = Design(axes, bits, _CELL_BITS, has_many, self._misere)
         try:

@@ -11,6 +11,9 @@ the values that each part can still have. Parts are bitboards, reduced before th
 - A part that a half turn maps to itself is worth 0, unless the middle of the turn lies in a free
   cell or between two: the second player mirrors each move.
 
+There is no database of endgames. Exact values for all parts of up to 12, 16 or 20 cells save no
+expansions, as the table soon holds the ones that matter.
+
 Sources: Lemoine and Viennot, "Nimbers are inevitable" (2012); Beling and Rogalski, "On pruning
 search trees of impartial games" (2020). A part whose box has over 64 cells is searched in Python,
 as Arc Kayles.
