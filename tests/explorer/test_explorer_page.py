@@ -1,45 +1,12 @@
 """The page, in a real browser."""
 
-import os
 import re
-import shutil
 
 import pytest
+from browsing import click, press
 from exploring import RULE, exploring
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from support import ROOT
-
-NAMES = (os.environ.get("SPRAGUE_BROWSER", "chromium"), "chromium-browser", "google-chrome")
-BROWSER = next(filter(None, map(shutil.which, NAMES)), None)
-pytestmark = pytest.mark.skipif(not BROWSER, reason="no Chromium is on PATH or in SPRAGUE_BROWSER")
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=BROWSER)
-
-
-@pytest.fixture(scope="module")
-def catalogue():
-    with exploring() as server:
-        yield server.address
-
-
-@pytest.fixture
-def page(browser):
-    opened, faults = browser.new_page(viewport={"width": 1300, "height": 900}), []
-    opened.on("pageerror", faults.append)
-    opened.on("dialog", faults.append)
-    yield opened
-    opened.close()
-    assert faults == []
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
 
 
 def test_the_table_is_steered_by_keys_and_pointer_and_kept_in_the_address(page, catalogue):
@@ -106,19 +73,22 @@ def test_a_law_is_found_and_a_guess_is_refuted_or_proved(page, catalogue):
         ("array:12&from=3", ["3, white", "9, black", "9, black"], "x = 3, k = 3"),
         ("cram&from=2x2", ["row 2, column 2, free", "row 1, column 2, free"], "of column 2"),
         ("chomp&from=2x3", ["row 1, column 2, square"], "row 1, column 2"),
+        ("array:1000&from=1+999", ["999, white"], "x = 999, k = 1"),
+        ("array:1000&from=1+999", ["1, white", "1000, black"], "x = 1, k = 1000"),
+        ("cram&from=30x30", ["row 30, column 30, free", "row 30, column 29, free"], "30 of row 30"),
+        ("kayles&from=12", ["counter 6", "counter 7"], "take 2 .* heaps of 5 and 5"),
+        ("kayles&from=12", ["counter 9", "counter 9"], "take 1 .* heaps of 3 and 8"),
         ("node-kayles&from=a-b-c", ["c"], "take the vertex c"),
     ],
 )
 def test_clicks_make_a_move(page, catalogue, game, clicks, move):
     page.goto(f"{catalogue}#game={game}&replies=0")
-    for name in clicks:
-        page.locator("#boards").get_by_role("button", name=name, exact=True).click()
+    click(page, *clicks)
     expect(page.locator("#history")).to_contain_text(re.compile(move))
 
 
 def test_hint_why_undo_and_a_position_of_any_size(page, catalogue):
     page.goto(f"{catalogue}#game=nim")
-    expect(page.get_by_label("From", exact=True)).not_to_have_value("")
     page.get_by_label("From", exact=True).fill("10^30 + 5")
     press(page, "Enter")
     expect(page.locator("#turn")).to_contain_text(f"{10**30} + 5")
@@ -126,7 +96,7 @@ def test_hint_why_undo_and_a_position_of_any_size(page, catalogue):
     expect(page.locator("#advice")).to_contain_text(f"take {10**30 - 5}")
     page.get_by_label("Type one").fill("7 + 7")
     press(page, "Enter")
-    expect(page.locator("#advice")).to_contain_text("a move changes one part")
+    expect(page.locator("#advice")).to_contain_text("A move changes one part")
     page.get_by_label("Type one").fill("9 + 5")
     press(page, "Enter")
     expect(page.locator("#turn")).to_have_text("Your move from 5 + 5")
@@ -144,18 +114,21 @@ def test_what_is_typed_while_the_game_loads_is_kept(page, catalogue):
     start.fill("10^30 + 5")
     (request,) = held
     request.continue_()
+    page.unroute("**/describe*")
     expect(page.locator("#turn")).to_contain_text("Your move")
     expect(start).to_have_value("10^30 + 5")
     press(page, "Enter")
     expect(page.locator("#turn")).to_contain_text(f"{10**30} + 5")
     page.go_back()
-    expect(start).not_to_have_value("10^30 + 5")
+    expect(start).to_have_value("")
 
 
 def test_a_graph_file_has_a_list_for_a_table(page):
     with exploring(ROOT / "examples" / "maze.dot", "b", "--loopy") as server:
         page.goto(server.address)
-        expect(page.locator("#small")).to_contain_text("A drawringround")
+        expect(page.locator("#small")).to_contain_text("ringdraws")
+        page.get_by_label("By value").check()
+        expect(page.locator("#small")).to_contain_text("The mover drawsringdrawsrounddraws")
         page.locator("#boards").get_by_role("button", name="d", exact=True).click()
         expect(page.locator("#turn")).to_have_text("Sprague made the last move, and won.")
 

@@ -44,10 +44,12 @@ def test_the_page_can_name_no_file_and_send_no_code(server, tmp_path):
         assert "cannot name a file" in reply["error"]
     for params in ({"label": "'x'"}, {"k": "'x'"}, {"k": "__import__('os')"}):
         assert "error" in server.ask("describe", game={"params": params})
+    coded = {"spec": "0.77", "params": {"code": str(rule)}}
     code = f"open({str(mark)!r}, 'w')"
     assert "error" in server.ask("predict", guess=code, shape=[2, 2])
     assert "error" in server.ask("play", start=code)
-    assert "whole numbers" in server.ask("table", shape=["x"])["error"]
+    assert "whole numbers" in server.ask("table", shape=[-1])["error"]
+    assert "cannot name a file" in server.ask("describe", game=coded)["error"]
     assert not mark.exists()
 
 
@@ -55,9 +57,12 @@ def test_tables_are_the_librarys(server):
     assert server.ask("describe")["start"] == "4 5"
     assert server.ask("table", shape=[5, 1]) == [0, 1, 2, 3, 0]
     assert server.ask("table", game={"params": {"k": "1"}}, shape=[5, 1]) == [0, 1, 0, 1, 0]
-    sliced = server.ask("table", game={"spec": "number"}, shape=[3, 4], slice=[2])
+    sliced = server.ask(
+        "table", game={"spec": "number"}, like="1 1 1", scope="3", shape=[3, 4], slice=[2]
+    )
     assert sliced == sg.load("number").table((3, 4, 3))[..., 2].ravel().tolist()
-    assert server.ask("table", game={"spec": "nim", "misere": True}, shape=[3]) == [1, 0, 1]
+    misere = {"spec": "nim", "misere": True}
+    assert server.ask("table", game=misere, like="1", scope="1", shape=[3]) == [1, 0, 1]
 
 
 def test_every_game_of_the_catalogue_opens_and_plays(server):
@@ -65,7 +70,9 @@ def test_every_game_of_the_catalogue_opens_and_plays(server):
         if not entry.is_file:
             game = {"spec": f"{entry.name}:{entry.small_argument}".rstrip(":")}
             start = server.ask("describe", game=game)["start"]
-            match = server.ask("play", game=game, start=start, moves=["!"], advice="why")
+            match = server.ask(
+                "play", game=game, like=start, mover="Sprague", how="!", advice="why"
+            )
             assert match["why"]["outcome"] == "P", entry.name
 
 
@@ -87,7 +94,7 @@ def test_a_new_request_cancels_a_stale_one_and_ctrl_c_ends_everything(tmp_path):
 
     with (
         concurrent.futures.ThreadPoolExecutor() as pool,
-        exploring(tmp_path / "rule.py", "--seconds", 600) as server,
+        exploring(tmp_path / "rule.py", 5, "--seconds", 600) as server,
     ):
         stale = stuck(server, pool)
         assert server.ask("cell", index=[3])["value"] == "1"

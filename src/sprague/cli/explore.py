@@ -7,7 +7,7 @@ import webbrowser
 
 import click
 
-from sprague.catalogue.loading import file_of, load, read_param
+from sprague.catalogue.loading import file_of, load, read_param, split_rule_spec
 from sprague.cli.options import (
     NUMBER_ARGUMENTS,
     complete_game,
@@ -15,6 +15,7 @@ from sprague.cli.options import (
     json_option,
     print_json,
     reject_unknown_options,
+    start_option,
 )
 from sprague.cli.signals import tidy_when_terminated
 from sprague.core.errors import InputError
@@ -27,6 +28,7 @@ from sprague.files.settings import FileSettings, reading_files
 @click.argument("spec", metavar="[GAME]", required=False, shell_complete=complete_game)
 @click.argument("words", metavar="[POSITION]", nargs=-1)
 @game_options
+@start_option
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="[default: any free one]")
 @click.option("--memory", metavar="SIZE", help="Memory budget, such as 8GB.  [default: 2GB]")
@@ -39,6 +41,7 @@ def explore(
     misere: bool,
     loopy: bool,
     params: tuple[str, ...],
+    start: str | None,
     no_browser: bool,
     port: int,
     memory: str | None,
@@ -63,7 +66,11 @@ def explore(
     with limits(memory=memory, seconds=seconds, threads=threads):
         budget = current_limits().memory
     named, files = dict(map(read_param, params)), FileSettings(**settings)
-    subject = Subject(spec, " ".join(words), misere, loopy, named, files, budget, seconds, threads)
+    subject = Subject(
+        spec, " ".join(words), start, misere, loopy, named, files, budget, seconds, threads
+    )
+    if start and not split_rule_spec(spec or ""):
+        raise InputError("--start names a function in the rule file, so GAME must be such a file")
     if spec and (path := file_of(spec)) is not None:
         # Only a worker runs it, and a fault in it is for the page to show.
         if not os.path.isfile(path):

@@ -36,6 +36,7 @@ def play(game: Game, words: tuple[str, ...], second: bool, as_json: bool, out: T
     from sprague.playing.match import Match
 
     game, position = read_position(game, words)
+    game.outcome(position)  # A game that cannot be played perfectly is refused at once.
     match = Match(game, position, person_starts=not second)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sprague.core.digits import decimal
+from sprague.core.nesting import SAFE_DEPTH, is_deep
 from sprague.core.positions import Position, as_piles, source_text
 
 
@@ -12,6 +13,17 @@ def typed_text(part: Position) -> str:
         return decimal(part)
     piles = as_piles(part)
     return " ".join(_in_words(piles)) if piles else source_text(part)
+
+
+def literal_text(value: Position) -> str:
+    """As it is written in Python, but with each set in braces and in order."""
+    if type(value) is frozenset:
+        is_of_numbers = all(map(as_piles, value)) and len(set(map(type, value))) == 1
+        members = sorted(value, key=None if is_of_numbers else literal_text)
+        return f"{{{', '.join(map(literal_text, members))}}}"
+    if type(value) is tuple and not is_deep(value, SAFE_DEPTH):
+        return f"({', '.join(map(literal_text, value))}{',' * (len(value) == 1)})"
+    return source_text(value)
 
 
 def pile_names(count: int) -> list[str]:

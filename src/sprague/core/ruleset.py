@@ -1,5 +1,6 @@
 """A game's positions and moves, with no word on who wins."""
 
+import itertools
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,6 +15,9 @@ from sprague.core.positions import Arity, Piles, Position, Shape, Sum, as_piles,
 
 if TYPE_CHECKING:
     from sprague.core.views import Touch, View
+
+_LIKELY_HEAPS, _LIKELY_PILES = (12, 13, 7, 5, 20, 2, 40, 100), (7, 10, 5, 3, 6, 4)
+_LIKELY_VERTICES = 50
 
 
 class Ruleset(ABC):
@@ -57,6 +61,18 @@ class Ruleset(ABC):
     def letters(self) -> str:
         """The single characters that the rule names, of which its strings may be made."""
         return ""
+
+    def likely_positions(self) -> Iterator[Position]:
+        """Small values that may be positions of the game, the likeliest first."""
+        yield from itertools.islice(self.vertices or (), _LIKELY_VERTICES)
+        if self.holds_places:
+            yield frozenset(_LIKELY_PILES[:3])
+        if self.takes(None):
+            sizes = (factor * abs(n) + 1 for n in sorted(self.constants()) for factor in (3, 1))
+            yield from (*_LIKELY_HEAPS, *itertools.islice(sizes, _LIKELY_VERTICES))
+        for count in (2, 3, 1, 4, 5, 6):
+            if self.takes(count):
+                yield from (_LIKELY_PILES[:count], tuple(range(1, count + 1)))
 
     def parameters(self) -> Mapping[str, object]:
         """The rule's parameters by name, those left at their defaults included."""
@@ -169,6 +185,10 @@ class Ruleset(ABC):
             return part - amount
         indices = set(chosen)
         return tuple(pile - amount if i in indices else pile for i, pile in enumerate(part))
+
+    def after_turning(self, part: Position, places: frozenset[int]) -> Position | None:
+        """The option, maybe not legal, with just these places of the part's strip turned."""
+        return None
 
     def part_text(self, part: Position) -> str:
         """The part as the command line takes it, or a summary if it is a huge set."""

@@ -80,6 +80,14 @@ class Touch(NamedTuple):
     amount: int = 1
 
 
+def face_words(view: StripView | GridView) -> dict[str, str]:
+    """What each of the view's characters shows."""
+    words = {"H": "head", "t": "tail"}
+    if isinstance(view, GridView):
+        return words | {".": "free", "#": "covered", "o": "square", "x": "poisoned"}
+    return words | {"o": "white" if "#" in view.faces else "coin", "#": "black", ".": "empty"}
+
+
 def pile_touches(before: tuple[int, ...], after: tuple[int, ...]) -> list[Touch]:
     """The piles that fall, and then those that rise. Piles that are gone count as emptied."""
     padded = (*after, *[0] * (len(before) - len(after)))

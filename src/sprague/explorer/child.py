@@ -8,14 +8,16 @@ import re
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from typing import Any, BinaryIO
 
 from sprague.core.errors import SpragueError
 from sprague.core.limits import limits
 from sprague.core.questions import question
-from sprague.explorer.answers import game, law, play, table
+from sprague.explorer.answers import game, guess, law, play, table
 from sprague.explorer.answers.session import Request, Sessions
+from sprague.explorer.stalls import StallWatch
 from sprague.explorer.subject import Subject
 from sprague.processes import limit_memory, private_pipes
 
@@ -24,11 +26,14 @@ _ANSWERS: dict[str, Callable[[Request], dict[str, Any] | bytes]] = {
     "table": table.values,
     "small": table.small_positions,
     "cell": table.cell,
-    "predict": law.predict,
+    "predict": guess.predict,
+    "locate": table.locate,
     "law": law.discover,
     "lines": law.lines,
-    "prove": law.prove,
+    "argument": law.argument,
+    "prove": guess.prove,
     "play": play.play,
+    "point": play.point,
 }
 
 
@@ -70,11 +75,21 @@ def main() -> None:
     subject: Subject = pickle.load(requests_in)
     limit_memory(subject.memory)
     inbox, sessions = _Inbox(requests_in), Sessions(subject)
+    writing = threading.Lock()
+
+    def send(message: object) -> None:
+        with writing:
+            replies_out.write(pickle.dumps(message))
+            replies_out.flush()
+
+    watch = StallWatch(subject.path, send) if subject.path else None
     import numpy  # noqa: F401 (The first table need not wait for it.)
 
     while True:
         ticket, name, details = inbox.requests.get()
         reply: dict[str, Any] | bytes = {}
+        if watch:
+            watch.start_afresh()
         try:
             inbox.running = ticket
             if inbox.cancelled != ticket:
@@ -82,8 +97,7 @@ def main() -> None:
             inbox.running = None
         except _Cancelled:
             sessions.drop_if_spoilt()
-        replies_out.write(pickle.dumps(reply))
-        replies_out.flush()
+        send(reply)
 
 
 def _answer(
@@ -91,11 +105,17 @@ def _answer(
 ) -> dict[str, Any] | bytes:
     try:
         with limits(memory=subject.memory, seconds=subject.seconds, threads=subject.threads):
-            return question(sessions.answer)(_ANSWERS[name], details)
+            reply = question(sessions.answer)(_ANSWERS[name], details)
+        if isinstance(reply, dict) and (fault := reply.get("fault")):
+            reply["fault"] = {"error": fault, "line": _line_in(fault, subject.path)}
+        return reply
     except SpragueError as error:
         return {"error": str(error), "line": _line_in(str(error), subject.path)}
     except MemoryError:
         return {"error": "the work ran out of memory; start again with a larger --memory"}
+    except Exception as error:
+        traceback.print_exc()
+        return {"error": f"Sprague itself failed, with {error!r}; the terminal has the details"}
 
 
 def _line_in(message: str, path: str | None) -> int | None:

@@ -40,7 +40,9 @@ def _application(subject: Subject, workers: Workers, token: str) -> Starlette:
     async def version(request: Request) -> Response:
         if watcher.has_changed():
             workers.renew()
-        return _json({"version": watcher.version})
+        stall = workers.stall_of(request.query_params.get("tab", ""))
+        fault = stall and {"error": stall.text, "line": stall.line}
+        return _json({"version": watcher.version, "stall": fault})
 
     async def opening(request: Request) -> Response:
         await version(request)

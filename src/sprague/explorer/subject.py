@@ -20,6 +20,8 @@ class Subject(NamedTuple):
 
     spec: str | None
     position: str
+    # The function in the rule file that makes an opening.
+    start: str | None
     misere: bool
     loopy: bool
     params: Mapping[str, Any]

@@ -8,6 +8,7 @@ import sys
 import threading
 from typing import Any, TypeAlias
 
+from sprague.explorer.stalls import Stall
 from sprague.explorer.subject import Subject
 from sprague.processes import ending_text, kill_group, kill_timer, start_apart
 
@@ -21,12 +22,15 @@ _Asker: TypeAlias = tuple[str, str]
 LANES = {
     "table": "table",
     "small": "table",
+    "predict": "table",
+    "lines": "table",
     "describe": "play",
     "cell": "play",
-    "predict": "play",
+    "locate": "play",
     "play": "play",
+    "point": "play",
     "law": "law",
-    "lines": "law",
+    "argument": "proof",
     "prove": "proof",
 }
 LEAVE = "leave"
@@ -45,6 +49,12 @@ class _Worker:
         self._latest: dict[_Asker, int] = {}
         self._running: tuple[_Asker, int] | None = None
         self._is_closed = False
+        # Of the request that is running.
+        self._stall: Stall | None = None
+
+    def stall_of(self, tab: str) -> Stall | None:
+        running = self._running
+        return self._stall if running and running[0][0] == tab else None
 
     def start(self) -> subprocess.Popen[bytes]:
         with self._lock:
@@ -72,7 +82,9 @@ class _Worker:
                 _send(child, (ticket, asker[1], details))
             reply = self._reply_of(child)
             with self._lock:
-                self._running = None
+                stall, self._stall, self._running = self._stall, None, None
+                if stall and isinstance(reply, dict) and "error" in reply and not reply.get("line"):
+                    reply = {"error": f"{stall.text}.\nThen {reply['error']}", "line": stall.line}
                 return reply if self._latest.get(asker) == ticket else _STALE
 
     def cancel(self, asker: _Asker) -> None:
@@ -103,7 +115,9 @@ class _Worker:
             kill_timer(child, 1.2 * seconds + _SECONDS_OF_GRACE) as expired,
             contextlib.suppress(OSError, EOFError, pickle.UnpicklingError),
         ):
-            reply: Reply = pickle.load(child.stdout)
+            while isinstance(message := pickle.load(child.stdout), Stall):
+                self._stall = message
+            reply: Reply = message
             return reply
         with self._lock:
             self._discard()
@@ -149,12 +163,17 @@ class Workers:
     def ask(self, question: str, details: dict[str, Any]) -> Reply:
         """Only a tab's own requests cancel each other. Those of two tabs take turns."""
         tab = str(details.get("tab"))
-        if question in ("describe", LEAVE):  # The tab has turned to another game, or to none.
+        if question == LEAVE or details.get("leaves"):  # The tab has turned from its game.
             for other, lane in LANES.items():
                 self._lanes[lane].cancel((tab, other))
+        if question == "describe":  # It has another position, and the last may have hung.
+            self._lanes[LANES["play"]].cancel((tab, "play"))
         return (
             {} if question == LEAVE else self._lanes[LANES[question]].ask((tab, question), details)
         )
+
+    def stall_of(self, tab: str) -> Stall | None:
+        return next(filter(None, (worker.stall_of(tab) for worker in self._lanes.values())), None)
 
     def close(self) -> None:
         self._is_closed = True

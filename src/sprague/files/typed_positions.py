@@ -8,6 +8,7 @@ from sprague.core.ruleset import Ruleset
 from sprague.files.numbers import grouping_error, parse_number, quoted, to_ascii
 
 _QUOTED = r"""'[^']*'|"[^"]*\""""
+_FROZENSET = rf"{_QUOTED}|frozenset\(\)?"
 # Digits in threes after commas or spaces, one group with a leading zero: 1,000 or 12 034 567.
 _ZERO_GROUP = (
     r"(?<![^\s,])[1-9][0-9]{0,2}(?:[, ][0-9]{3}){0,8}?[, ]0[0-9]{2}(?:[, ][0-9]{3})*(?![^\s,.])"
@@ -75,7 +76,7 @@ def parse_numbers(text: str, what: str) -> Piles:
 
 def is_literal(text: str) -> bool:
     """Whether the text is meant as a Python value, unlike the number (10^9+7)*2."""
-    return bool(re.match(r"""['"\[{]|\([\s(]*\)|\([^)]*[,'"]""", text))
+    return bool(re.match(r"""['"\[{]|frozenset\(|\([\s(]*\)|\([^)]*[,'"]""", text))
 
 
 def parse_literal(text: str) -> Position:
@@ -83,7 +84,7 @@ def parse_literal(text: str) -> Position:
     import ast
 
     try:
-        return _frozen(ast.literal_eval(text))
+        return _frozen(ast.literal_eval(re.sub(_FROZENSET, _as_set, text)))
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError) as error:
         if isinstance(error, RecursionError | MemoryError) or "too many nested" in str(error):
             raise InputError(f"{quoted(text)} is nested too deeply to be typed") from None
@@ -91,6 +92,11 @@ def parse_literal(text: str) -> Position:
             f"{quoted(text)} is not a position: brackets and quotes must hold plain values, "
             "as in (3, 5), {2, 3} or 'abc'"
         ) from None
+
+
+def _as_set(found: re.Match[str]) -> str:
+    """Python's own text for a set has a call, which is no literal."""
+    return {"frozenset()": "{}", "frozenset(": "("}.get(found[0], found[0])
 
 
 def _frozen(value: object) -> Position:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sprague.automata.numeration import Numeration, base, is_admissible, ostrowski
 from sprague.core.errors import InputError, suggestion
 from sprague.core.notation import pile_names
-from sprague.files.numbers import parse_number, quoted, to_ascii
+from sprague.files.numbers import parse_number, quoted
 from sprague.formulas import primitives
 from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import (
@@ -28,7 +28,7 @@ from sprague.formulas.expressions import (
 )
 from sprague.formulas.linear import linear
 from sprague.formulas.primitives import Beatty, OutputAutomaton, Steps, Valuation, square_part
-from sprague.formulas.syntax import claim_tree
+from sprague.formulas.syntax import claim_tree, without_heading
 
 _MOST_ENTRIES = 10**6
 _LARGEST_CONSTANT_ARGUMENT = 10**6
@@ -90,7 +90,7 @@ class _Surd(NamedTuple):
 
 def parse_claim(text: str, count: int) -> Claim:
     """A boolean formula gives the losing positions, and an integer one the Grundy value."""
-    text = " ".join(to_ascii(text).split())
+    text, _ = without_heading(text)
     parser = Parser(text, count)
     try:
         term = parser.term(claim_tree(text))
@@ -102,8 +102,11 @@ def parse_claim(text: str, count: int) -> Claim:
 
 
 def piles_named(text: str) -> int | None:
-    """How many piles the formula's last letter calls for."""
-    tree = claim_tree(" ".join(to_ascii(text).split()))
+    """How many piles the formula's heading, or else its last letter, calls for."""
+    formula, names = without_heading(text)
+    if names:
+        return len(names)
+    tree = claim_tree(formula)
     called = {id(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
     used = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and id(n) not in called}
     counts = [place + 1 for place, name in enumerate(pile_names(13)) if name in used]
@@ -130,6 +133,12 @@ class Parser:
         match node:
             case ast.Constant(int() as value):
                 return Term(int(value), isinstance(value, bool))
+            case ast.Constant(float() as value) if not value.is_integer() and value < math.inf:
+                raise self._fault(
+                    node,
+                    "is no integer, and a law must be exact. Write the golden ratio as phi, as in "
+                    "floor(x * phi), a root as in floor(x * sqrt(2)), and a fraction with //",
+                )
             case ast.Constant(float()):
                 return Term(parse_number(ast.get_source_segment(self._text, node) or ""))
             case ast.Name(name) if name in self._piles:

@@ -5,13 +5,26 @@ import re
 
 from sprague.core.errors import InputError
 from sprague.core.quiet import without_warnings
-from sprague.files.numbers import quoted
+from sprague.files.numbers import quoted, to_ascii
 
 _MOST_CHARACTERS = 10**7
 _MOST_HELPERS = 16
 _NAMES = r"[A-Za-z_]\w*(?: ?, ?[A-Za-z_]\w*)*"
 # One definition begins after the word "where", a semicolon or "and".
 _DEFINITION = re.compile(rf"(?:,? where |; ?| and )({_NAMES}) ?=(?!=)")
+_HEADING = re.compile(rf"g\(({_NAMES})\) ?=(?!=) ?|\(?({_NAMES})\)? loses iff ")
+
+
+def without_heading(text: str) -> tuple[str, list[str]]:
+    """Return the formula of a law as it is displayed, and the names that its heading gives.
+
+    >>> without_heading("(a, b) loses iff a == b"), without_heading("g(n) = 0")
+    (('a == b', ['a', 'b']), ('0', ['n']))
+    """
+    text = " ".join(to_ascii(text).split())
+    if heading := _HEADING.match(text):
+        return text[heading.end() :], re.split(" ?, ?", heading[1] or heading[2])
+    return text, []
 
 
 def syntax_tree(text: str, start: int = 0, stop: int | None = None) -> ast.expr:

@@ -11,7 +11,8 @@ from typing import TextIO
 from sprague.core.answers import Move, Outcome
 from sprague.core.errors import InputError, LimitError, suggestion
 from sprague.core.game import ruleset_of
-from sprague.playing.match import Match, Turn
+from sprague.playing.match import Match
+from sprague.playing.review import NO_MISTAKE, mistake_text
 from sprague.show.drawing import drawing
 from sprague.show.solutions import move_text, position_text
 from sprague.show.terminal import Screen
@@ -71,7 +72,7 @@ class Dialogue:
             self._say(f"{stuck} no move. {'You win!' if match.person_won else 'Sprague wins.'}")
         self._review()
         if match.person_won is False and match.turns and not match.mistakes():
-            self._say("You made no mistake: the game was lost from the start.")
+            self._say(NO_MISTAKE)
 
     def _say(self, text: str) -> None:
         for line in text.split("\n"):
@@ -139,7 +140,8 @@ class Dialogue:
                 f"Hint: {self._text(best)}" if best else "Every move loses against perfect play."
             )
         elif command == "why":
-            self._say(f"{_STANDINGS[match.outcome]} {self._game.solve(match.position).reason}")
+            solution = self._game.solve(match.position)
+            self._say(f"{_STANDINGS[solution.outcome]} {solution.reason}")
             self._review()
         elif command == "undo":
             match.undo()
@@ -147,7 +149,9 @@ class Dialogue:
         elif listing := re.fullmatch(r"moves(?: ([0-9]{1,9}))?", command):
             self._list(int(listing[1] or _MOVES_SHOWN))
         elif text:
-            match.play(move := match.menu.meant_by(text))
+            move = match.menu.meant_by(text)
+            self._game.outcome(move.to)  # A move that cannot be answered is not played.
+            match.play(move)
             self._say(f"You: {self._text(move)}")
 
     def _list(self, most: int) -> None:
@@ -163,16 +167,8 @@ class Dialogue:
         return move_text(self._game, move, in_full=False)
 
     def _review(self) -> None:
-        for number, turn in self._match.mistakes():
-            self._say(self._mistake(number, turn))
-
-    def _mistake(self, number: int, turn: Turn) -> str:
         with self._thinking():
-            best = self._match.best_move(turn.start)
-        start, was_won = position_text(self._game, turn.start, False), turn.before is Outcome.N
-        loss = "lost a won game" if was_won else "lost the draw"
-        loss = "let a won game become a draw" if turn.after is Outcome.D else loss
-        return (
-            f'You {loss} at your move {number}: from {start} you played "{turn.move}", where '
-            f'"{best}" {"wins" if was_won else "draws"}.'
-        )
+            mistakes = self._match.mistakes()
+        for number, turn in mistakes:
+            with self._thinking():
+                self._say(mistake_text(self._match, turn, number))

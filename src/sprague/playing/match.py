@@ -1,8 +1,9 @@
 """The state of one game between a person and perfect play."""
 
 import contextlib
+import functools
 import itertools
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from sprague.core.answers import Move, Outcome
 from sprague.core.errors import InputError
@@ -14,14 +15,22 @@ from sprague.playing.menu import Menu
 _MOST_COMPARED = 100
 
 
-class Turn(NamedTuple):
-    """Each outcome is for the player to move there."""
+@dataclass(frozen=True)
+class Turn:
+    """Each outcome is for the player to move there, and is found when it is first asked for."""
 
+    game: Game
     by_person: bool
     start: Position
     move: Move
-    before: Outcome
-    after: Outcome
+
+    @functools.cached_property
+    def before(self) -> Outcome:
+        return self.game.outcome(self.start)
+
+    @functools.cached_property
+    def after(self) -> Outcome:
+        return self.game.outcome(self.move.to)
 
     @property
     def is_mistake(self) -> bool:
@@ -34,11 +43,11 @@ class Match:
         self.game, self.start = game, start
         self.turns: list[Turn] = []
         self._person_starts = person_starts
-        self._arrive(start, game.outcome(start))
+        self._arrive(start)
 
-    def _arrive(self, position: Position, outcome: Outcome) -> None:
+    def _arrive(self, position: Position) -> None:
         self.menu = Menu(self.game, position)
-        self.position, self.outcome = position, outcome
+        self.position = position
 
     @property
     def person_moves(self) -> bool:
@@ -51,9 +60,8 @@ class Match:
 
     def play(self, move: Move) -> None:
         """If that passes a limit, nothing changes."""
-        outcome = self.game.outcome(move.to)
-        turn = Turn(self.person_moves, self.position, move, self.outcome, outcome)
-        self._arrive(move.to, outcome)
+        turn = Turn(self.game, self.person_moves, self.position, move)
+        self._arrive(move.to)
         self.turns.append(turn)
 
     def undo(self) -> None:
@@ -61,7 +69,7 @@ class Match:
         own = [index for index, turn in enumerate(self.turns) if turn.by_person]
         if not own:
             raise InputError("you have made no move yet")
-        self._arrive(self.turns[own[-1]].start, self.turns[own[-1]].before)
+        self._arrive(self.turns[own[-1]].start)
         del self.turns[own[-1] :]
 
     def mistakes(self) -> list[tuple[int, Turn]]:

@@ -62,6 +62,13 @@ class Menu:
             raise InputError(self._why_not(target))
         return move
 
+    def numbered(self, number: int) -> Move:
+        """The move of this number in the rule's order, from 1, whether or not it is listed."""
+        later = itertools.islice(steps(ruleset_of(self._game), self._position), number - 1, None)
+        if (step := next(later, None)) is None:
+            raise InputError(f"there is no move #{number}")
+        return move_of(self._game, self._position, step)
+
     def smallest(self) -> Iterator[Move]:
         """The moves that take one token, however far down the list they are."""
         ruleset = ruleset_of(self._game)

@@ -8,9 +8,9 @@ import contourpy
 import numpy as np
 
 from sprague.core.positions import Piles, Shape
+from sprague.formulas.claims import Claim
 from sprague.formulas.expressions import Expr, Op, Var
 from sprague.formulas.primitives import Beatty
-from sprague.laws.law import Law, claim_of
 
 _GRID = 500
 _MOST_COMPARISONS = 12
@@ -29,12 +29,12 @@ class _NoLine(Exception):
     """Remainders and digits draw no line."""
 
 
-def law_lines(law: Law, shape: Shape, others: Piles = ()) -> list[Any]:
+def law_lines(claim: Claim, shape: Shape, others: Piles = ()) -> list[Any]:
     """Each line is an array of points in a table of this shape. Further piles are `others`."""
     xs, ys = np.meshgrid(*(np.linspace(-0.5, side - 0.5, _GRID) for side in shape))
-    piles = dict(zip(claim_of(law).piles, (xs, ys, *map(float, others)), strict=True))
+    piles = dict(zip(claim.piles, (xs, ys, *map(float, others)), strict=True))
     gaps = []
-    for comparison in dict.fromkeys(_comparisons(claim_of(law).expr)):
+    for comparison in dict.fromkeys(_comparisons(claim.expr)):
         try:
             left, right = (_real(side, piles) for side in comparison.args)
         except (_NoLine, OverflowError):

@@ -10,7 +10,8 @@ from sprague.core.game import Game, ruleset_of
 from sprague.core.huge_sets import BYTES_PER_LISTED_CELL, HugeSet
 from sprague.core.limits import require_memory
 from sprague.core.nesting import SAFE_DEPTH, is_deep
-from sprague.core.positions import Position, Sum, as_piles, is_piles, source_text
+from sprague.core.notation import literal_text, typed_text
+from sprague.core.positions import Position, Sum, as_piles, is_piles, parts_of, source_text
 
 VERDICTS = {
     Outcome.N: "The player to move wins.",
@@ -84,6 +85,18 @@ def position_text(game: Game, position: Position, in_full: bool) -> str:
     if type(position) is not Sum:
         return _part_text(game, position, in_full) or "nothing"
     return " + ".join([_part_text(game, part, in_full) for part in position.parts]) or "nothing"
+
+
+def retypable_text(game: Game, position: Position) -> str:
+    """Text that the game reads as this position again, unless it has a huge set."""
+    ruleset, texts = ruleset_of(game), []
+    for part in parts_of(position):
+        text = _part_text(game, part, not isinstance(part, HugeSet))
+        is_misread = text == typed_text(part) and not (
+            is_piles(part) and part[1:] and min(part) >= 0
+        )
+        texts.append(literal_text(part) if is_misread and ruleset.remake else text)
+    return " + ".join(texts) or "nothing"
 
 
 def solution_lines(game: Game, solution: Solution, *, in_full: bool) -> list[str]:

@@ -5,7 +5,7 @@ normal play, so under misère play a position can have only one part.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sprague.core.engine import Engine
@@ -39,6 +39,14 @@ class Outline(NamedTuple):
     is_pruning: bool = False
 
 
+class LonePart(NamedTuple):
+    """The `position` that has only the part n, for n up to `last`, and the parts of a position."""
+
+    position: Callable[[int], Position]
+    parts: Callable[[Position], Iterable[int]]
+    last: int | None = None
+
+
 class Obstacle(NamedTuple):
     """Something in a rule's source, with its line, and what it `costs`."""
 
@@ -54,6 +62,10 @@ class Decomposition(Engine):
 
     def outline(self) -> Outline | None:
         """How any position of this kind is valued, whatever its length, if that can be said."""
+        return None
+
+    def lone_part(self) -> LonePart | None:
+        """None unless one number tells which part it is."""
         return None
 
     def takes_together(self, parts: Sequence[Position]) -> bool:

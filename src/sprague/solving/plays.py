@@ -172,10 +172,17 @@ def outline_of(
     With `least_values` the outline holds for all values of those parameters from there up.
     """
     play = play_of(game)
-    if isinstance(play, NormalPlay) and isinstance(play.engine, Decomposition):
-        return play.engine.outline()
     finder = play.planner.engines.parts if isinstance(play, PlannedPlay) else None
     if finder and least_values:
         return finder.outline_for_all_values(position, least_values)
-    engine = finder and finder.engine_for(position, Policy.PROVE)
+    engine = decomposition_of(game, position)
     return engine.outline() if engine else None
+
+
+def decomposition_of(game: Game, position: Position) -> Decomposition | None:
+    """The engine that values the independent parts of this position, if it has any."""
+    play = play_of(game)
+    if isinstance(play, NormalPlay) and isinstance(play.engine, Decomposition):
+        return play.engine
+    finder = play.planner.engines.parts if isinstance(play, PlannedPlay) else None
+    return finder.engine_for(position, Policy.PROVE) if finder else None

@@ -16,5 +16,8 @@ class OnALine(TypedRuleset):
     def turns(self, head: int) -> Iterator[range | frozenset[int]]:
         """For each move that this head leads, the places that turn over."""
 
+    def after_turning(self, part: Set[int], places: frozenset[int]) -> Set[int]:
+        return frozenset(part) ^ places
+
     def cell(self, index: Piles) -> Set[int]:
         return frozenset(index) - {0}

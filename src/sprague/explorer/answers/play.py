@@ -1,135 +1,158 @@
-"""A match, replayed from its start and its moves, as the page's address holds them."""
+"""A match: its position and moves, advice, and what a click means."""
 
-import itertools
-import re
+import contextlib
+from collections import Counter
 from typing import Any
 
+from sprague.core import allowances
 from sprague.core.answers import Move
+from sprague.core.budgets import at_most
 from sprague.core.digits import decimal
-from sprague.core.errors import InputError
-from sprague.core.game import Game, move_of, ruleset_of
-from sprague.core.play import steps
-from sprague.core.positions import Position, parts_of
-from sprague.core.views import PilesView, View
-from sprague.explorer.answers.game import start_of
+from sprague.core.errors import InputError, LimitError
+from sprague.core.game import move_of
+from sprague.core.positions import parts_of
+from sprague.core.views import GridView, PilesView, StripView, View, face_words
+from sprague.explorer.answers.replay import Outdated, Replay
 from sprague.explorer.answers.session import Request
-from sprague.playing.match import Match
-from sprague.show.solutions import VERDICTS, move_text, position_text
+from sprague.explorer.answers.texts import cut, move_words, solution_record
+from sprague.playing.pointing import MOST_TOKENS, Place, Way
+from sprague.playing.review import NO_MISTAKE, mistake_text
+from sprague.show.solutions import retypable_text
 
-# In a list of moves this stands for Sprague's own.
-_REPLY = "!"
-_MOST_MOVES, _MOST_TOUCHES, _MOST_PARTS = 1500, 100_000, 30
-_LONGEST_TEXT = 300
-
-
-def solution_record(game: Game, position: Position) -> dict[str, Any]:
-    solution = game.solve(position)
-    move = solution.winning_move
-    return {
-        "position": position_text(game, position, True),
-        "outcome": solution.outcome,
-        "verdict": VERDICTS[solution.outcome],
-        "value": None if solution.grundy is None else decimal(solution.grundy),
-        "basis": solution.basis,
-        "reason": solution.reason,
-        "winningMove": move and move_text(game, move, in_full=False),
-    }
+_MOVES_A_PAGE = 100
+_SPRAGUE = "Sprague"
 
 
 def play(request: Request) -> dict[str, Any]:
-    game, match = request.game, _replayed(request)
-    parts = parts_of(match.position)
-    views = [ruleset_of(game).view(part) for part in parts] if len(parts) <= _MOST_PARTS else []
-    moves, has_all = _listed_moves(match, views)
-    record = {
-        "position": position_text(game, match.position, False),
+    """With a `mover`, the match goes on by the move that `how` says."""
+    try:
+        replay = _replayed(request)
+    except Outdated:
+        return {"isOutdated": True}
+    game, match, pointing = request.game, replay.match, replay.pointing
+    advice, menu = request.field("advice", str), match.menu
+    if advice == "hint":
+        best = match.best_move(match.position) if menu.moves else None
+        return {"hint": best and _hint_json(replay, best)}
+    if advice == "why":
+        return {"why": solution_record(game, match.position), "review": _review(replay)}
+    count = _MOVES_A_PAGE * max(request.field("pages", int), 1)
+    turns = zip(replay.movers, match.turns, strict=True)
+    return {
+        "records": replay.records,
+        "position": cut(retypable_text(game, match.position)),
         "parts": [
-            {"text": _cut(ruleset_of(game).part_text(part)), "view": _view_json(view)}
-            for part, view in zip(parts, views, strict=False)
+            {"text": cut(retypable_text(game, part)), "view": _view_json(view, at in pointing.rows)}
+            for at, (part, view) in enumerate(
+                zip(parts_of(match.position), pointing.views, strict=False)
+            )
         ],
-        "moves": moves,
-        "hasAllMoves": has_all,
+        "moves": [_listed_json(replay, index) for index in range(len(menu.moves))[:count]],
+        "hasNextPage": len(menu.moves) > count,
+        "hasAllMoves": menu.is_whole,
         "history": [
-            {"text": _cut(str(turn.move)), "isMistake": turn.is_mistake} for turn in match.turns
+            {"mover": mover, "text": move_words(game, turn.move, with_option=False)}
+            for mover, turn in turns
         ],
-        "isOver": not match.menu.moves,
+        "review": [] if menu.moves else _review(replay),
+        "isOver": not menu.moves,
         "lastMoverWon": not game.misere,
     }
-    if request.field("advice", str) == "why":
-        record["why"] = solution_record(game, match.position)
-    elif request.field("advice", str) == "hint":
-        record["hint"] = _hint(match, len(moves))
-    return record
 
 
-def _replayed(request: Request) -> Match:
-    session, game = request.session, request.game
-    wanted = [request.field("start", str), *request.texts("moves")]
-    if session.match is None or session.match[0] != wanted[: len(session.match[0])]:
-        start = game.parse(wanted[0]) if wanted[0] else start_of(session)
-        if start is None:
-            raise InputError("type a position to start from")
-        session.match = wanted[:1], Match(game, start, person_starts=True)
-    (done, match), session.match = session.match, None  # A stop half-way must not leave it torn.
-    for text in wanted[len(done) :]:
-        match.play(_move_meant(match, text))
-    session.match = wanted, match
-    return match
+def point(request: Request) -> dict[str, Any]:
+    """The moves that have the places which were clicked."""
+    with contextlib.suppress(Outdated):
+        replay, places = _replayed(request), list(map(_place, request.texts("places")))
+        game, position = request.game, replay.match.position
+        if not places:
+            raise InputError("the request has no places")
+        meant = replay.pointing.meant_by(places)
+        return {
+            "places": list(map(_key, meant.places)),
+            "moves": [
+                _move_json(replay, move_of(game, position, way.step), way.number, way)
+                for way in meant.ways[:_MOVES_A_PAGE]
+            ],
+            "hasAllMoves": meant.is_whole and len(meant.ways) <= _MOVES_A_PAGE,
+        }
+    return {"isOutdated": True}
 
 
-def _move_meant(match: Match, text: str) -> Move:
-    if not match.menu.moves:
-        raise InputError("the game is over")
-    if text == _REPLY:
-        return match.reply()
-    if not (numbered := re.fullmatch(r"#([1-9][0-9]{0,3})", text)):
-        return match.menu.meant_by(text)
-    # The menu is cut off by a clock, so it may be shorter than when the move was chosen.
-    later = itertools.islice(
-        steps(ruleset_of(match.game), match.position), int(numbered[1]) - 1, None
-    )
-    if (step := next(later, None)) is None:
-        raise InputError(f"there is no move {text}")
-    return move_of(match.game, match.position, step)
-
-
-def _listed_moves(match: Match, views: list[View | None]) -> tuple[list[dict[str, Any]], bool]:
-    game, ruleset, parts = match.game, ruleset_of(match.game), parts_of(match.position)
-    listed: list[dict[str, Any]] = []
-    room = _MOST_TOUCHES
-    for move, (index, option) in zip(
-        match.menu.moves[:_MOST_MOVES], match.menu.steps, strict=False
+def _replayed(request: Request) -> Replay:
+    session, records = request.session, request.texts("moves")
+    typed = request.field("start", str)
+    start = request.game.parse(typed) if typed else request.position
+    replay, session.replay = session.replay, None  # A stop half-way must not leave it torn.
+    if (
+        not replay
+        or replay.match.start != start
+        or replay.records != records[: len(replay.records)]
     ):
-        is_drawn = index < len(views) and views[index] is not None
-        touches = ruleset.touches(parts[index], option) if is_drawn else []
-        if (room := room - len(touches)) < 0:
-            break
-        listed.append(
-            {
-                "text": _cut(move_text(game, move, in_full=False)),
-                "part": index,
-                "touches": [[effect, place, decimal(amount)] for effect, place, amount in touches],
-            }
-        )
-    return listed, match.menu.is_whole and len(listed) == len(match.menu.moves)
+        replay = Replay(request.game, start)
+    for record in records[len(replay.records) :]:
+        replay.repeat(record)
+    if mover := request.field("mover", str):
+        replay.add(mover, request.field("how", str))
+    session.replay = replay
+    return replay
 
 
-def _hint(match: Match, listed: int) -> dict[str, Any]:
-    best = match.best_move(match.position) if match.menu.moves else None
-    if best is None:
-        return {"text": None, "move": None}
-    alike = (index for index, move in enumerate(match.menu.moves[:listed]) if move.to == best.to)
-    return {"text": move_text(match.game, best, in_full=False), "move": next(alike, None)}
+def _review(replay: Replay) -> list[str]:
+    """As much of it as is soon known."""
+    match, made, lines = replay.match, Counter[str](), []
+    with contextlib.suppress(LimitError), at_most(allowances.PICTURE):
+        for mover, turn in zip(replay.movers, match.turns, strict=True):
+            made[mover] += 1
+            if mover != _SPRAGUE and turn.is_mistake:
+                lines.append(mistake_text(match, turn, made[mover], mover))
+        is_against_sprague = set(made) == {"You", _SPRAGUE} and not match.menu.moves
+        if is_against_sprague and (replay.movers[-1] == "You") == match.game.misere and not lines:
+            lines.append(NO_MISTAKE)
+    return lines
 
 
-def _view_json(view: View | None) -> dict[str, Any] | None:
+def _listed_json(replay: Replay, index: int) -> dict[str, Any]:
+    menu = replay.match.menu
+    way = next(iter(replay.pointing.ways_of(index + 1, menu.steps[index])), None)
+    return _move_json(replay, menu.moves[index], index + 1, way)
+
+
+def _hint_json(replay: Replay, best: Move) -> dict[str, Any]:
+    alike = (index for index, move in enumerate(replay.match.menu.moves) if move.to == best.to)
+    index = next(alike, None)
+    return _move_json(replay, best, None, None) if index is None else _listed_json(replay, index)
+
+
+def _move_json(replay: Replay, move: Move, number: int | None, way: Way | None) -> dict[str, Any]:
+    game = replay.match.game
+    return {
+        "text": move_words(game, move),
+        "how": f"#{number}" if number else retypable_text(game, move.to),
+        "lead": way and _key(way.places[0]),
+        "places": list(map(_key, replay.pointing.shown(way))) if way else [],
+    }
+
+
+def _key(place: Place) -> str:
+    return "/".join([str(place.part), place.kind, *map(decimal, place.at)])
+
+
+def _place(key: str) -> Place:
+    try:
+        part, kind, *at = key.split("/")
+        return Place(int(part), kind, tuple(map(int, at)))
+    except ValueError:
+        raise InputError("the position has no such place") from None
+
+
+def _view_json(view: View | None, is_row: bool) -> dict[str, Any] | None:
     if view is None:
         return None
     record = {"kind": type(view).__name__, **view._asdict()}
     if isinstance(view, PilesView):  # JavaScript would round a large number.
-        record["sizes"] = list(map(decimal, view.sizes))
+        tokens = [size if 0 <= size <= MOST_TOKENS else 0 for size in view.sizes]
+        record |= {"sizes": list(map(decimal, view.sizes)), "tokens": tokens, "isRow": is_row}
+    if isinstance(view, StripView | GridView):
+        record["words"] = face_words(view)
     return record
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}..."

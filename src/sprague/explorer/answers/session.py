@@ -1,31 +1,36 @@
 """The game that a request is about, and the request's other fields."""
 
+import functools
 import json
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sprague.catalogue.loading import file_of, load, read_param
+from sprague.catalogue.loading import file_of, load, load_with_start
 from sprague.core.errors import InputError
 from sprague.core.game import Game, ruleset_of
-from sprague.core.positions import Piles, Position
+from sprague.core.positions import Piles, Position, parts_of
+from sprague.explorer.answers.parameters import changed_parameters, changed_spec
 from sprague.explorer.subject import Subject
+from sprague.files.numbers import parse_number
 from sprague.files.settings import reading_files, without_files
+from sprague.study.scopes import Scope, openings_in, scopes_of
 
 if TYPE_CHECKING:
-    from sprague.laws.law import Law
-    from sprague.playing.match import Match
+    from sprague.explorer.answers.replay import Replay
 
 _Value = TypeVar("_Value")
+ASK_FOR_A_POSITION = "the rule does not show what a position looks like; type one under Play"
 
 
 class Session:
-    """A game, with what this process has found out about it."""
+    """A game, with the command's position and openings, and what this process has made of it."""
 
-    def __init__(self, game: Game, spec: str, start: Position | None) -> None:
-        self.game, self.spec, self.start = game, spec, start
-        self.laws: dict[int, Law | None] = {}
-        # The match so far, after its start and its moves as the page gave them.
-        self.match: tuple[list[str], Match] | None = None
+    def __init__(
+        self, game: Game, spec: str, start: Position = None, openings: Game | None = None
+    ) -> None:
+        self.game, self.spec, self.start, self.openings = game, spec, start, openings
+        self.scopes: dict[tuple[Position, bool], list[Scope]] = {}
+        self.replay: Replay | None = None
 
 
 class Request:
@@ -38,13 +43,41 @@ class Request:
         return _field(self._details, name, kind)
 
     def numbers(self, name: str) -> Piles:
-        found = self.field(name, list)
-        if not all(type(number) is int and number >= 0 for number in found):
+        """They may come as text, since JavaScript would round a large one."""
+        found = tuple(map(parse_number, self.texts(name)))
+        if min(found, default=0) < 0:
             raise InputError(f"the request's {name} must be whole numbers")
-        return tuple(found)
+        return found
 
     def texts(self, name: str) -> list[str]:
         return list(map(str, self.field(name, list)))
+
+    @functools.cached_property
+    def position(self) -> Position:
+        """The one that the page was given, or else the command's."""
+        if text := self.field("like", str):
+            return self.game.parse(text)
+        if self.session.start is None:
+            raise InputError(ASK_FOR_A_POSITION)
+        return self.session.start
+
+    @property
+    def like(self) -> Position:
+        """The part on which the table and the law rest."""
+        return next(iter(parts_of(self.position)), 0)
+
+    def scopes(self, like: Position, *, is_given: bool) -> list[Scope]:
+        known, openings = self.session.scopes, self.session.openings
+        if (like, is_given) not in known:
+            found = scopes_of(self.game, like, is_given=is_given, openings=openings)
+            known.clear()
+            known[like, is_given] = found
+        return known[like, is_given]
+
+    @property
+    def scope(self) -> Scope:
+        scopes = self.scopes(self.like, is_given=self.field("isGiven", bool))
+        return next((own for own in scopes if own.key == self.field("scope", str)), scopes[0])
 
 
 def _field(details: dict[str, Any], name: str, kind: type[_Value]) -> _Value:
@@ -54,13 +87,6 @@ def _field(details: dict[str, Any], name: str, kind: type[_Value]) -> _Value:
     if not isinstance(value, kind):
         raise InputError(f"the request's {name} must be of the type {kind.__name__}")
     return value
-
-
-def is_adjustable(value: object) -> bool:
-    """The page may set only numbers. A rule could take text for a file's name, or for code."""
-    return isinstance(value, int) or (
-        isinstance(value, tuple | list | set | frozenset) and all(type(n) is int for n in value)
-    )
 
 
 class Sessions:
@@ -85,34 +111,37 @@ class Sessions:
             self._latest = None
 
     def _opened(self, chosen: dict[str, Any]) -> Session:
-        subject, spec = self._subject, _field(chosen, "spec", str)
+        subject, named = self._subject, _field(chosen, "spec", str)
         misere = subject.misere if chosen.get("misere") is None else _field(chosen, "misere", bool)
-        if spec:
-            if file_of(spec) is not None:
-                raise InputError("a page cannot name a file; give it to `sprague explore`")
-            with without_files():
-                return Session(load(spec, misere=misere), spec, None)
-        if subject.spec is None:
+        typed = _field(chosen, "params", dict)
+        if not named and subject.spec and subject.path:
+            with reading_files(**subject.files._asdict()):
+                return self._of_file(subject.spec, misere, typed)
+        if not (spec := named or subject.spec):
             raise InputError("choose a game from the catalogue")
+        if file_of(spec := changed_spec(spec, typed)) is not None:
+            raise InputError("a page cannot name a file; give it to `sprague explore`")
+        with without_files():
+            game = load(spec, misere=misere)
         with reading_files(**subject.files._asdict()):
-            game = load(subject.spec, misere=misere, loopy=subject.loopy, **subject.params)
-            if changes := _changed_parameters(game, _field(chosen, "params", dict)):
-                changes = {**subject.params, **changes}
-                game = load(subject.spec, misere=misere, loopy=subject.loopy, **changes)
-            start = game.parse(subject.position) if subject.position else None
-        return Session(game, subject.spec, start)
+            return Session(game, spec, None if named else self._start_in(game))
 
+    def _of_file(self, spec: str, misere: bool, typed: dict[str, Any]) -> Session:
+        subject = self._subject
 
-def _changed_parameters(game: Game, typed: dict[str, Any]) -> dict[str, Any]:
-    current, changes = ruleset_of(game).parameters(), {}
-    for name, text in typed.items():
-        if name not in current:
-            continue  # The file may have lost it since the address was made.
-        _, value = read_param(f"{name}={''.join(str(text).split())}")
-        if not (is_adjustable(current[name]) and is_adjustable(value)):
-            raise InputError(f"the page can set {name} only from numbers to numbers")
-        if isinstance(before := current[name], tuple | list | set | frozenset):
-            kind = tuple if isinstance(before, tuple) else type(before)
-            value = kind([value] if isinstance(value, int) else value)
-        changes[name] = value
-    return changes
+        def loaded(params: dict[str, Any]) -> Session:
+            if subject.start is None:
+                return Session(load(spec, misere=misere, loopy=subject.loopy, **params), spec)
+            openings = load_with_start(
+                spec, subject.start, misere=misere, loopy=subject.loopy, params=params
+            )
+            return Session(openings_in(openings).game, spec, openings=openings)
+
+        session = loaded(dict(subject.params))
+        if changes := changed_parameters(session.game, typed):
+            session = loaded({**subject.params, **changes})
+        session.start = self._start_in(session.game)
+        return session
+
+    def _start_in(self, game: Game) -> Position:
+        return game.parse(self._subject.position) if self._subject.position else None

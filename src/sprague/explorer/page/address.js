@@ -12,10 +12,9 @@ export function numberField(name, otherwise) {
   return Number.isFinite(number) ? number : otherwise;
 }
 
+// As text, since a number may be too large for JavaScript.
 export function wholeFields(name) {
-  return (fields.get(name)?.split(",") ?? []).map((text) =>
-    Math.max(Number.parseInt(text) || 0, 0),
-  );
+  return (fields.get(name)?.split(",") ?? []).map((text) => (/^\d+$/.test(text) ? text : "0"));
 }
 
 // A change to null removes a field, and one to a list repeats it.

@@ -6,21 +6,23 @@ import { byId, setStatus } from "./dom.js";
 import { updateGuess } from "./guess.js";
 import { updateLaw } from "./law.js";
 import { updatePlay } from "./play.js";
-import { showFault, showRule, showSource } from "./rule.js";
-import { ask, get } from "./server.js";
+import { showRule, showSource } from "./rule.js";
+import { ask, get, setContext, setFault } from "./server.js";
 import { redrawTable, updateTable } from "./table.js";
 
 const MILLISECONDS_BETWEEN_LOOKS = 400;
 const STATUSES = ["table-status", "law-status", "play-status"];
 
 let opening = await get("opening");
-// The key of the game that was asked for last, and its description once that has come.
+// The keys of the game and of the position that were asked about last, and the reply once it came.
 let key = null;
-let game = null;
+let like = null;
+let described = null;
 
 async function update() {
   const theme = field("theme");
   if (theme) document.documentElement.dataset.theme = theme;
+  redrawTable();
   const isCatalogue = field("catalogue") || !(opening.hasGame || field("game"));
   byId("catalogue").hidden = !isCatalogue;
   byId("game").hidden = isCatalogue;
@@ -28,25 +30,37 @@ async function update() {
   byId("own-game").textContent = `Back to ${opening.source.name ?? "your game"}`;
   if (isCatalogue) return setTitle("");
   const wanted = JSON.stringify([chosenGame(), opening.version]);
-  if (wanted !== key) await open(wanted);
-  else updateParts();
+  if (wanted !== key || field("like") !== like) await open(wanted);
+  else if (described && !described.isStale) updateParts();
 }
 
+// Another position of the same game keeps the table and the law, if they are of its kind too.
 async function open(wanted) {
-  [key, game] = [wanted, null];
-  updateParts();
-  showSource(field("game") ? null : opening.source);
-  for (const id of STATUSES) setStatus(id, "Reading the rule…");
-  const reply = await ask("describe");
+  const leaves = wanted !== key;
+  [key, like] = [wanted, field("like")];
+  if (leaves) {
+    described = null;
+    updateParts();
+    showSource(field("game") ? null : opening.source);
+    for (const id of STATUSES) setStatus(id, "Reading the rule…");
+  } else if (described) described.isStale = true;
+  const reply = await ask("describe", { like, leaves });
   if (!reply) return;
-  for (const id of STATUSES) setStatus(id, reply.error ? "See the error under Rule." : "");
-  if (reply.error) return showFault(reply);
-  game = { ...reply, key };
-  showRule(game);
+  if (!described || reply.error) {
+    for (const id of STATUSES) setStatus(id, reply.error ? "See the error under Rule." : "");
+  }
+  described = reply.error ? null : reply;
+  showRule(described);
   updateParts();
 }
 
+// A `scope` is what the table and the law are about. Its key changes whenever they must.
 function updateParts() {
+  const scopes = described?.scopes ?? [];
+  const scope = scopes.find((own) => own.key === field("piles")) ?? scopes[0];
+  const restsOn = scope && (Number(scope.key) ? scope.key : [scope, scope.about || described.like]);
+  const game = described && { ...described, key, scope, scopeKey: JSON.stringify([key, restsOn]) };
+  setContext(game ? { like: game.like, isGiven: game.isGiven, scope: scope?.key } : {});
   setTitle(game ? game.name + (game.misere ? " (misère)" : "") : "");
   for (const updatePart of [updateTable, updatePlay, updateLaw, updateGuess]) updatePart(game);
 }
@@ -58,7 +72,9 @@ function setTitle(name) {
 
 async function watch() {
   try {
-    if ((await get("version")).version !== opening.version) {
+    const { version, stall } = await get("version");
+    setFault("stall", stall);
+    if (version !== opening.version) {
       opening = await get("opening");
       update();
     }

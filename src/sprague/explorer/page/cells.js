@@ -1,8 +1,10 @@
 // The table's values, fetched as the view needs them. The page keeps them, so a pan asks nothing.
 
 import { MOST_CELLS } from "./grid.js";
-import { ask } from "./server.js";
+import { ask, forget } from "./server.js";
 
+export const UNSOLVED = -3;
+const GAPS = "Some blank cells are not solved. Click one for its value, or the cause.";
 const FIRST_SIDES = { 1: 1024, 2: 64 };
 // A step is this many times larger at most, so that a slow table shows as it grows.
 const GROWTH = { 1: 8, 2: 3 };
@@ -18,15 +20,19 @@ export class Cells {
   #needed = [];
   #isBusy = false;
   #isClosed = false;
-  // The size from which the server refuses.
+  // The size from which the server refuses, and its reason.
   #ceiling = Infinity;
+  #refusal = null;
+  #hasGaps = false;
 
-  constructor(slice, lastPlace, onChange) {
-    Object.assign(this, { slice, lastPlace, onChange });
+  // `last` is the last cell, if there is one.
+  constructor(slice, last, onChange) {
+    Object.assign(this, { slice, last, onChange });
   }
 
   close() {
     this.#isClosed = true;
+    forget("table");
   }
 
   valueAt(cell) {
@@ -35,42 +41,49 @@ export class Cells {
   }
 
   async cover(needed) {
-    this.#needed = needed.map((side) => Math.min(side, (this.lastPlace ?? Infinity) + 1));
+    this.#needed = needed.map((side) => Math.min(side, this.#longestSide));
     if (this.#isBusy) return;
     this.#isBusy = true;
-    for (let shape; (shape = this.#nextShape());) {
-      [this.status, this.hasFailed] = ["Computing…", false];
-      this.onChange();
+    for (let shape; (shape = this.#nextShape()); ) {
+      this.#report("Computing…", false);
       const reply = await ask("table", { shape, slice: this.slice });
       if (!reply || this.#isClosed) return;
-      [this.status, this.hasFailed] = [reply.error ?? "", Boolean(reply.error)];
-      if (reply.error) this.#ceiling = size(shape);
+      if (reply.error) [this.#ceiling, this.#refusal] = [size(shape), reply.error];
       else this.table = { shape, cells: reply.cells };
-      this.onChange();
+      this.#hasGaps = Boolean(this.table?.cells.includes(UNSOLVED));
     }
     this.#isBusy = false;
+    if (this.#isCovered) this.#report(this.#hasGaps ? GAPS : "", false);
+    else this.#report(this.#refusal ?? "The table ends here. Go to takes any larger cell.", true);
+  }
+
+  #report(status, hasFailed) {
+    Object.assign(this, { status, hasFailed });
+    this.onChange();
+  }
+
+  get #longestSide() {
+    return (this.last ?? Infinity) + 1;
+  }
+
+  get #isCovered() {
+    return this.#needed.every((side, axis) => side <= this.table?.shape[axis]);
   }
 
   #nextShape() {
+    if (this.#isCovered) return null;
     const known = this.table?.shape ?? this.#needed.map(() => 0);
-    if (this.#needed.every((side, axis) => side <= known[axis])) return null;
     const count = known.length;
-    const stepped = (spare) =>
+    const stepped = (spare, keepsAll) =>
       this.#needed.map((side, axis) => {
-        const wanted = side <= known[axis] ? known[axis] : Math.ceil(side * spare);
+        const wanted = keepsAll && side <= known[axis] ? known[axis] : Math.ceil(side * spare);
         const most = Math.max(known[axis] * GROWTH[count], FIRST_SIDES[count]);
-        return Math.min(wanted, most, (this.lastPlace ?? Infinity) + 1);
+        return Math.min(wanted, most, this.#longestSide);
       });
     // After a refusal, only a much smaller table is worth the wait.
     const most = Math.min(MOST_CELLS, this.#ceiling / 2);
-    const shape = [stepped(1.5), stepped(1)].find((each) => size(each) <= most);
-    if (!shape && !this.hasFailed) {
-      [this.status, this.hasFailed] = [
-        "The table ends here. Play takes any larger position.",
-        true,
-      ];
-      this.onChange();
-    }
-    return shape;
+    // Where there is no room for both, what the view has left gives way to what it needs.
+    const shapes = [stepped(1.5, true), stepped(1.5, false), stepped(1, false)];
+    return shapes.find((each) => size(each) <= most);
   }
 }

@@ -46,6 +46,10 @@ export function onSubmit(id, act) {
   });
 }
 
+export function folded(title, ...children) {
+  return element("details", {}, element("summary", {}, title), ...children);
+}
+
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const badge = (word) => element("span", { class: `badge ${word}` }, sentence(word));
 export const list = (items) =>

@@ -1,26 +1,27 @@
 // The user's guess: where it fails in the table, and then its proof or refutation.
 
 import { field, go, linkTo } from "./address.js";
+import { argumentNode } from "./arguments.js";
 import { badge, byId, counted, element, fill, list, onSubmit, setStatus, show } from "./dom.js";
-import { MOST_CELLS } from "./grid.js";
+import { writtenOut } from "./law.js";
 import { playLink } from "./play.js";
 import { ask, forget } from "./server.js";
 import { onSmallPositions } from "./small.js";
-import { onNewTable, pileCount, setOverlay, shownTable } from "./table.js";
+import { cellChanges, onNewTable, setOverlay, shownTable } from "./table.js";
 
 const MILLISECONDS_OF_PAUSE = 300;
+// What the server predicts at a cell of which the guess says nothing.
+const SILENT = -2;
 const EXAMPLES = ["len(position) % 2 == 0", "n % 3 == 0", "a == b", "a ^ b ^ c == 0"];
 
-let game = null;
 let key = null;
 let typing = 0;
 // Whether the address holds a guess that is still being typed, which the next key replaces.
 let isDraft = false;
 
-export function updateGuess(described) {
-  game = described;
+export function updateGuess(game) {
   const guess = field("guess") ?? "";
-  const wanted = game && JSON.stringify([game.key, pileCount(game), guess]);
+  const wanted = game && JSON.stringify([game.scopeKey, guess]);
   if (wanted === key) return;
   key = wanted;
   const typed = byId("guess").value;
@@ -29,18 +30,19 @@ export function updateGuess(described) {
   setStatus("misfits");
   show("verdict");
   setOverlay({ misfits: null });
-  if (!game) return;
-  byId("guess").placeholder = `who loses, or the value: ${EXAMPLES[Math.min(pileCount(game), 3)]}`;
+  if (!game?.scope) return;
+  const example = EXAMPLES[Math.min(game.scope.names.length, 3)];
+  byId("guess").placeholder = `who loses, or the value: ${example}`;
   if (!guess) return;
   findMisfits();
-  prove(guess);
+  prove(writtenOut(guess));
 }
 
 async function findMisfits() {
   const table = shownTable();
   if (!table || !field("guess")) return;
   const reply = await ask("predict", {
-    guess: field("guess"),
+    guess: writtenOut(field("guess")),
     shape: table.shape,
     slice: table.slice,
   });
@@ -50,13 +52,13 @@ async function findMisfits() {
   const misfits = new Uint8Array(table.cells.length);
   let [failed, legal] = [0, 0];
   table.cells.forEach((value, index) => {
-    if (value < 0) return;
+    if (value < 0 || reply.cells[index + 1] === SILENT) return;
     misfits[index] = reply.cells[index + 1] !== (givesValues ? value : Number(value === 0));
     failed += misfits[index];
     legal += 1;
   });
   setOverlay({ misfits: failed ? misfits : null });
-  report(failed, legal);
+  if (legal) report(failed, legal);
 }
 
 function report(failed, all) {
@@ -70,28 +72,22 @@ function report(failed, all) {
 
 async function prove(guess) {
   show("verdict", element("p", { class: "quiet" }, "Proving…"));
-  const reply = await ask("prove", { guess, piles: pileCount(game) });
+  const reply = await ask("prove", { guess });
   if (!reply) return;
   if (reply.error) return show("verdict", element("p", { class: "error" }, reply.error));
+  const isProved = reply.status === "proved";
   show(
     "verdict",
     element("p", {}, badge(reply.status), element("code", {}, reply.claim)),
     list([...reply.details, ...(reply.move ? [`The move: ${reply.move}`] : [])]),
     reply.counterexample && element("p", {}, "Counterexample: ", counterexampleLink(reply)),
+    isProved && [argumentNode("Why it holds", guess, false), argumentNode("Lean", guess, true)],
   );
 }
 
 function counterexampleLink({ counterexample, cell }) {
-  const cells = cell?.reduce((product, pile) => product * (Number(pile) + 64), 1);
-  if (cell?.length !== pileCount(game) || cells > MOST_CELLS / 4) {
-    return playLink(counterexample, counterexample);
-  }
-  const changes = {
-    cell: cell.slice(0, 2).join(","),
-    slice: cell.slice(2).join(",") || null,
-    x: null,
-    y: null,
-  };
+  if (!cell) return playLink(counterexample, counterexample);
+  const changes = cellChanges(cell);
   const follow = (event) => {
     event.preventDefault();
     go(changes);

@@ -1,28 +1,34 @@
-// A match. The address holds its start and its moves, and the server replays them.
+// A match. The address holds its start and a record of each move, and the server replays them.
 
 import { field, fieldsNamed, go, linkTo } from "./address.js";
 import { drawBoards } from "./boards.js";
 import { Chooser } from "./choosing.js";
-import { badge, byId, element, fill, onSubmit, setStatus, show } from "./dom.js";
-import { ask } from "./server.js";
+import { badge, byId, element, fill, onSubmit, sentence, setStatus, show } from "./dom.js";
+import { steerAmong } from "./focus.js";
+import { ask, forget } from "./server.js";
 
+const [YOU, SPRAGUE] = ["You", "Sprague"];
 const REPLY = "!";
 const MILLISECONDS_BEFORE_A_REPLY = 500;
-const MOST_LISTED = 200;
 
 let key = null;
 let match = null;
 let chooser = null;
 let replyTimer = 0;
+// Whether a move is on its way, during which the person makes none.
+let isMoving = false;
+// What to say when the next position is shown.
+let notice = null;
 
-const movesMade = () => fieldsNamed("move");
 const spragueReplies = () => field("replies") !== "0";
-const details = (moves = movesMade()) => ({ start: field("from"), moves });
-const isReplyDue = () =>
-  spragueReplies() && !match.isOver && ![undefined, REPLY].includes(movesMade().at(-1));
+const details = () => ({ start: field("from"), moves: fieldsNamed("move") });
+const person = () => (spragueReplies() ? YOU : `Player ${(match.history.length % 2) + 1}`);
+const isReplyDue = () => spragueReplies() && !match.isOver && match.history.at(-1)?.mover === YOU;
+const paragraph = (text, kind) => element("p", { class: kind }, text);
 
-export function playLink(position, text) {
-  const changes = { from: position, move: null };
+export function playLink(position, text, params = {}) {
+  const named = Object.entries(params).map(([name, value]) => [`p.${name}`, value]);
+  const changes = { from: position, move: null, ...Object.fromEntries(named) };
   const follow = (event) => {
     event.preventDefault();
     go(changes);
@@ -33,141 +39,185 @@ export function playLink(position, text) {
 }
 
 export async function updatePlay(game) {
-  const wanted = game && JSON.stringify([game.key, details(), spragueReplies()]);
+  byId("start").placeholder = game?.start ?? "a position, such as 3 5, {2, 3} or 'abc'";
+  fill("start", field("from") ?? "", JSON.stringify([field("game"), field("from")]));
+  const wanted = game && JSON.stringify([game.key, field("like"), game.start, details(), spragueReplies()]);
   if (wanted === key) return;
-  [key, match] = [wanted, null];
+  [key, match, isMoving] = [wanted, null, false];
   clearTimeout(replyTimer);
+  for (const name of ["play", "point"]) forget(name);
   show("advice");
   byId("replies").checked = spragueReplies();
-  byId("undo").disabled = !movesMade().length;
-  fill("start", field("from") ?? game?.start ?? "", JSON.stringify([field("game"), field("from")]));
+  byId("undo").disabled = !details().moves.length;
   if (!game) return clear();
-  const slow = setTimeout(setStatus, 200, "play-status", "Thinking…");
-  const reply = await ask("play", details());
-  clearTimeout(slow);
-  if (!reply || key !== wanted) return;
-  setStatus("play-status", reply.error, Boolean(reply.error));
+  const reply = await thinking("play", details());
+  if (!reply) return;
+  if (reply.isOutdated) {
+    notice = "The rule no longer allows the moves so far, so this is a new match.";
+    return go({ move: null }, { replace: true });
+  }
+  setStatus("play-status", reply.error && sentence(reply.error), Boolean(reply.error));
   if (reply.error) return clear();
   match = reply;
   showMatch();
-  if (isReplyDue()) replyTimer = setTimeout(move, MILLISECONDS_BEFORE_A_REPLY, REPLY, true);
+  if (!isReplyDue()) return;
+  isMoving = true;
+  replyTimer = setTimeout(makeMove, MILLISECONDS_BEFORE_A_REPLY, SPRAGUE, REPLY, true);
+}
+
+// Null if the match has changed meanwhile.
+async function thinking(question, fields) {
+  const asked = key;
+  const slow = setTimeout(() => key === asked && setStatus("play-status", "Thinking…"), 200);
+  const reply = await ask(question, fields);
+  clearTimeout(slow);
+  if (!reply || key !== asked) return null;
+  setStatus("play-status");
+  return reply;
+}
+
+// Shows an error as advice, and gives null for it.
+async function advised(question, fields) {
+  const reply = await thinking(question, { ...details(), ...fields });
+  if (reply?.error) show("advice", paragraph(`${sentence(reply.error)}.`, "error"));
+  return reply?.error || reply?.isOutdated ? null : reply;
 }
 
 function clear() {
-  for (const id of ["turn", "boards", "moves", "history"]) show(id);
+  for (const id of ["turn", "review", "boards", "moves", "history"]) show(id);
   for (const id of ["hint", "why", "pass"]) byId(id).disabled = true;
 }
 
-// A reply joins the move before it, so that Back takes both back.
-function move(text, replace = false) {
-  if (match && (text === REPLY || !isReplyDue())) go({ move: [...movesMade(), text] }, { replace });
+// Whether the rules allowed it. A reply joins the move before it, so that Back takes both back.
+async function makeMove(mover, how, isReply = false) {
+  if (!match || (isMoving && !isReply)) return false;
+  const asked = key;
+  isMoving = true;
+  const reply = await advised("play", { mover, how });
+  if (key === asked) isMoving = false;
+  if (reply) go({ move: reply.records }, { replace: isReply });
+  return Boolean(reply);
 }
 
-function moverOf(index) {
-  if (movesMade()[index] === REPLY) return "Sprague";
-  return spragueReplies() ? "You" : `Player ${(index % 2) + 1}`;
+const play = (move) => Boolean(match) && makeMove(person(), move.how);
+
+async function meantBy(places) {
+  show("advice");
+  return match && !isMoving ? advised("point", { places }) : null;
 }
 
 function turnText() {
-  const count = movesMade().length;
-  if (!match.isOver) {
-    const player = spragueReplies() ? "Your move" : `Player ${(count % 2) + 1} moves`;
-    return `${isReplyDue() ? "Sprague moves" : player} from ${match.position}`;
+  const { history, position, isOver, lastMoverWon } = match;
+  if (!isOver) {
+    const player = spragueReplies() ? "Your move" : `${person()} moves`;
+    return `${isReplyDue() ? "Sprague moves" : player} from ${position}`;
   }
-  if (!count)
-    return `There is no move from ${match.position}, so the mover ${match.lastMoverWon ? "loses" : "wins"}.`;
-  return `${moverOf(count - 1)} made the last move, and ${match.lastMoverWon ? "won" : "lost"}.`;
+  if (!history.length) {
+    return `There is no move from ${position}, so the mover ${lastMoverWon ? "loses" : "wins"}.`;
+  }
+  return `${history.at(-1).mover} made the last move, and ${lastMoverWon ? "won" : "lost"}.`;
 }
 
 function showMatch() {
-  const hadFocus = ["boards", "moves"].some((id) => byId(id).contains(document.activeElement));
+  const focused = document.activeElement;
+  const group = ["boards", "moves"].map(byId).find((own) => own.contains(focused));
   show("turn", turnText());
-  chooser = new Chooser(match, (index) => move(`#${index + 1}`), showMoves);
+  showReview(match.review);
+  show("advice", notice && paragraph(notice));
+  notice = null;
+  chooser = new Chooser({ moves: match.moves, meantBy, play, changed: showMoves });
   drawBoards(byId("boards"), match.parts, chooser, field("from"));
   showMoves();
-  const entries = match.history.map(({ text, isMistake }, index) => {
-    const remark = isMistake && element("span", { class: "error" }, " (a better move existed)");
-    return element("li", {}, `${moverOf(index)}: ${text}`, remark);
-  });
-  show("history", entries);
+  show(
+    "history",
+    match.history.map(({ mover, text }) => element("li", {}, `${mover}: ${text}`)),
+  );
   byId("history").scrollTop = byId("history").scrollHeight;
   for (const id of ["hint", "pass"]) byId(id).disabled = match.isOver;
   byId("why").disabled = false;
-  if (hadFocus)
-    (byId("play").querySelector(".place[tabindex='0'], #moves button") ?? byId("turn")).focus({
-      preventScroll: true,
-    });
+  if (!group) return;
+  const same = group.querySelector(`[data-key="${focused.dataset.key}"]`);
+  (same ?? group.querySelector("[tabindex='0']") ?? byId("turn")).focus({ preventScroll: true });
+}
+
+function showReview(lines) {
+  show(
+    "review",
+    lines.map((line) => paragraph(line)),
+  );
 }
 
 function showMoves() {
-  const { candidates, isNarrowed } = chooser;
-  const items = candidates.slice(0, MOST_LISTED).map((index, rank) => {
-    const preview = () => chooser.preview(index);
-    const button = element(
-      "button",
-      {
-        type: "button",
-        class: isNarrowed && !rank && "proposed",
-        tabindex: rank ? -1 : 0,
-        onclick: () => move(`#${index + 1}`),
-        onpointerenter: preview,
-        onfocus: preview,
-        onpointerleave: () => chooser.preview(null),
-      },
-      match.moves[index].text,
-    );
-    return element("li", {}, button);
+  if (!match) return;
+  const { moves, hasAllMoves, hasNextPage } = chooser.choice ?? match;
+  const item = (attributes, text) =>
+    element("li", {}, element("button", { type: "button", tabindex: -1, ...attributes }, text));
+  const items = moves.map((move, rank) => {
+    const preview = () => chooser.preview(move);
+    const attributes = {
+      class: chooser.choice && !rank && "proposed",
+      tabindex: rank ? -1 : 0,
+      onclick: () => play(move),
+      onpointerenter: preview,
+      onfocus: preview,
+      onpointerleave: () => chooser.preview(null),
+    };
+    return item(attributes, move.text);
   });
-  const hasMore = !match.hasAllMoves || candidates.length > MOST_LISTED;
-  show("moves", items, hasMore && element("li", { class: "quiet" }, "There are more: type one."));
-  show("moves-heading", isNarrowed ? "Click again for the first of these, or choose" : "Moves");
+  const more = hasNextPage
+    ? item({ onclick: listMore }, "More moves…")
+    : !hasAllMoves && element("li", { class: "quiet" }, "There are more: click on, or type one.");
+  show("moves", items, more);
+  show("moves-heading", chooser.choice ? "Click again for the first of these, or choose" : "Moves");
+}
+
+async function listMore() {
+  const [count, pages] = [match.moves.length, (match.pages ?? 1) + 1];
+  const reply = !isMoving && (await advised("play", { pages }));
+  if (!reply) return;
+  match = { ...reply, pages };
+  showMoves();
+  byId("moves").querySelectorAll("button")[count]?.focus();
 }
 
 async function advise(advice) {
-  const asked = key;
-  if (!match || isReplyDue()) return;
-  const reply = await ask("play", { ...details(), advice });
-  if (!reply || key !== asked) return;
-  if (reply.error) return show("advice", element("p", { class: "error" }, reply.error));
+  const reply = match && !isMoving && (await advised("play", { advice }));
+  if (!reply) return;
   if (reply.why) {
     const { verdict, value, reason, basis } = reply.why;
     const valued = value === null ? "" : ` The value is ${value}.`;
+    showReview(reply.review);
     return show("advice", element("p", {}, badge(basis), `${verdict}${valued} ${reason}`));
   }
-  const { text, move: index } = reply.hint;
-  show("advice", element("p", {}, text ? `Hint: ${text}.` : "Every move loses against best play."));
-  chooser.preview(index);
+  const { hint } = reply;
+  show("advice", paragraph(hint ? `Hint: ${hint.text}.` : "Every move loses against best play."));
+  chooser.preview(hint);
 }
 
-// A move that the rules refuse must not get into the address.
-async function tryTypedMove() {
-  const [text, asked] = [byId("move").value.trim(), key];
-  if (!match || !text || isReplyDue()) return;
-  const reply = await ask("play", details([...movesMade(), text]));
-  if (!reply || key !== asked) return;
-  if (reply.error) return show("advice", element("p", { class: "error" }, reply.error));
-  byId("move").value = "";
-  move(text);
+async function playTypedMove() {
+  const how = byId("move").value.trim();
+  if (how && (await play({ how }))) byId("move").value = "";
 }
 
+// Back to before the last move of a person.
 function undo() {
-  const moves = movesMade();
-  const own = spragueReplies() ? moves.findLastIndex((text) => text !== REPLY) : moves.length - 1;
-  go({ move: moves.slice(0, Math.max(own, 0)) });
+  const { moves } = details();
+  const own = moves.findLastIndex((record) => !record.startsWith(`${SPRAGUE}:`));
+  go({ move: moves.slice(0, spragueReplies() ? Math.max(own, 0) : -1) });
 }
 
-onSubmit("start-form", () => go({ from: byId("start").value.trim() || null, move: null }));
-onSubmit("move-form", tryTypedMove);
+onSubmit("start-form", () => {
+  const typed = byId("start").value.trim() || null;
+  go({ from: typed, like: typed, move: null, piles: null });
+});
+onSubmit("move-form", playTypedMove);
 byId("hint").addEventListener("click", () => advise("hint"));
 byId("why").addEventListener("click", () => advise("why"));
 byId("undo").addEventListener("click", undo);
-byId("pass").addEventListener("click", () => move(REPLY));
+byId("pass").addEventListener("click", () => makeMove(SPRAGUE, REPLY));
 byId("replies").addEventListener("change", (event) =>
   go({ replies: event.target.checked ? null : 0 }),
 );
-byId("moves").addEventListener("keydown", (event) => {
-  const side = { ArrowDown: "nextSibling", ArrowUp: "previousSibling" }[event.key];
-  if (!side) return;
-  event.preventDefault();
-  event.target.parentNode[side]?.querySelector("button")?.focus();
-});
+byId("boards").addEventListener("keydown", ({ key }) => key === "Escape" && chooser.choose(null));
+steerAmong(byId("boards"), ".place");
+steerAmong(byId("moves"), "button");

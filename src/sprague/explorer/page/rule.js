@@ -1,6 +1,6 @@
 // The rule: its file, its faults, its parameters and the convention of play.
 
-import { field, go } from "./address.js";
+import { chosenGame, field, go } from "./address.js";
 import { byId, element, onSubmit, show } from "./dom.js";
 import { onFault } from "./server.js";
 
@@ -17,13 +17,12 @@ export function showSource(source) {
   byId("rule-name").textContent = source?.name
     ? `${source.name} · saving it refreshes this page`
     : "";
-  byId("rule-error").hidden = true;
   show("rules");
 }
 
-export function showFault({ error, line }) {
-  byId("rule-error").textContent = error;
-  byId("rule-error").hidden = false;
+function showFault({ error, line } = {}) {
+  byId("rule-error").textContent = error ?? "";
+  byId("rule-error").hidden = !error;
   for (const item of byId("source").querySelectorAll(".failing")) item.classList.remove("failing");
   const item = line && byId("source").children[line - 1];
   if (!item) return;
@@ -31,16 +30,15 @@ export function showFault({ error, line }) {
   byId("source").scrollTop = item.offsetTop - byId("source").clientHeight / 2;
 }
 
+// Without a game there is an error, which the controls in the address may have caused.
 export function showRule(game) {
-  show("rules", [game.rules, ...game.notes].filter(Boolean).join(" "));
-  byId("misere").checked = game.misere;
-  const controls = game.parameters.map(({ name, text, isAdjustable }) =>
+  const { misere, params } = chosenGame();
+  show("rules", game && [game.rules, ...game.notes].filter(Boolean).join(" "));
+  byId("misere").checked = Boolean(game?.misere ?? misere);
+  const typed = Object.entries(params).map(([name, text]) => ({ name, text, isAdjustable: true }));
+  const controls = (game?.parameters ?? typed).map(({ name, text, isAdjustable }) =>
     control(name, `p.${name}`, text, isAdjustable),
   );
-  // A name from the catalogue carries its parameters after a colon, and a code is its own.
-  if (!byId("rule-name").textContent && (game.spec.includes(":") || !game.rules)) {
-    controls.push(control("Game", "game", game.spec, true));
-  }
   const focused = document.activeElement.name;
   const isAdjustable = controls.some((label) => !label.lastChild.disabled);
   show("parameters", controls, isAdjustable && element("button", {}, "Apply"));

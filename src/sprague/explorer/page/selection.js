@@ -1,6 +1,5 @@
 // The selected cell: who wins there, and which cells its moves reach.
 
-import { wholeFields } from "./address.js";
 import { element, show } from "./dom.js";
 import { playLink } from "./play.js";
 import { ask, forget } from "./server.js";
@@ -12,11 +11,11 @@ let marks = NO_MARKS;
 
 export const selectedMarks = () => marks;
 
-export async function updateSelection(game, slice, redraw) {
-  const cell = wholeFields("cell");
-  const wanted = game && cell.length ? JSON.stringify([game.key, cell, slice]) : null;
+export async function updateSelection(game, cell, slice, redraw) {
+  const wanted = game && cell.length ? JSON.stringify([game.scopeKey, cell, slice]) : null;
   if (wanted === key) return;
-  [key, marks] = [wanted, wanted ? { ...NO_MARKS, selected: [cell] } : NO_MARKS];
+  const selected = wanted ? [cell.map(Number)] : [];
+  [key, marks] = [wanted, { ...NO_MARKS, selected }];
   forget("cell");
   show("selection", wanted && element("p", { class: "quiet" }, "Finding its moves…"));
   const reply = wanted && (await ask("cell", { index: [...cell, ...slice] }));
@@ -24,7 +23,7 @@ export async function updateSelection(game, slice, redraw) {
   if (reply.error) return show("selection", element("p", { class: "error" }, reply.error));
   const isShown = (piles) => String(piles.slice(cell.length)) === String(slice);
   const shown = (all) => all.filter(isShown).map((piles) => piles.slice(0, cell.length));
-  marks = { option: shown(reply.options), winning: shown(reply.winning), selected: [cell] };
+  marks = { option: shown(reply.options), winning: shown(reply.winning), selected };
   const value = reply.value === null ? "" : ` Its value is ${reply.value}.`;
   const more = reply.winningCount > reply.winningMoves.length ? "; and more" : "";
   const remarks = [
@@ -38,7 +37,7 @@ export async function updateSelection(game, slice, redraw) {
       {},
       element("strong", {}, reply.position),
       `: ${reply.verdict}${value} `,
-      playLink(reply.position, "Play from here"),
+      playLink(reply.position, "Play from here", reply.params),
     ),
     reply.winningMoves.map((move, index, all) =>
       element("p", {}, `◇ ${move}${index === all.length - 1 ? more : ""}`),

@@ -3,10 +3,14 @@
 import { chosenGame } from "./address.js";
 
 const token = new URLSearchParams(location.search).get("token");
-const url = (name) => `/api/${name}?token=${encodeURIComponent(token)}`;
 const tab = crypto.randomUUID();
+const url = (name) => `/api/${name}?${new URLSearchParams({ token, tab })}`;
 const latest = new Map();
-const faultListeners = [];
+// By question, the latest error that names a line of the rule file.
+const faults = new Map();
+let showFault = () => {};
+// These go with every question.
+let context = {};
 
 export async function get(name) {
   const response = await fetch(url(name));
@@ -14,22 +18,39 @@ export async function get(name) {
   return response.json();
 }
 
+export function setContext(fields) {
+  context = fields;
+}
+
 // Gives a record, which may have an `error`, or a table's `cells`. It gives null if a later
 // question of the same name, or another game, has made the answer stale.
 export async function ask(name, details = {}) {
-  if (name === "describe") latest.clear();
+  if (details.leaves) [...latest.keys()].forEach(forget);
+  forget(name);
   const ticket = {};
   latest.set(name, ticket);
-  const reply = await replyTo(name, { tab, game: chosenGame(), ...details });
+  const reply = await replyTo(name, { tab, game: chosenGame(), ...context, ...details });
   if (latest.get(name) !== ticket || reply.stale) return null;
-  if (reply.line) for (const listener of faultListeners) listener(reply);
+  // A law is also sought at positions that the rule may not be meant for.
+  if (name === "describe" ? reply.error : reply.line && name !== "law") setFault(name, reply);
+  if (reply.fault) setFault(name, reply.fault);
   return reply;
 }
 
-export const forget = (name) => latest.delete(name);
+export function forget(name) {
+  latest.delete(name);
+  setFault(name, null);
+}
 
-// The listener gets each error that names a line of the rule file.
-export const onFault = (listener) => faultListeners.push(listener);
+export function setFault(name, fault) {
+  if (fault?.error === faults.get(name)?.error) return;
+  if (fault) faults.set(name, fault);
+  else faults.delete(name);
+  showFault(faults.values().next().value);
+}
+
+// The listener gets the first fault that still stands, if there is one.
+export const onFault = (listener) => (showFault = listener);
 
 async function replyTo(name, body) {
   try {

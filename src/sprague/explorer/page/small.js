@@ -1,52 +1,73 @@
-// For a game whose positions are no piles: small positions, by value.
+// For positions that no table holds: small ones with their values, simplest first.
 
-import { field } from "./address.js";
+import { field, go } from "./address.js";
 import { byId, element, setStatus, show } from "./dom.js";
+import { steerAmong } from "./focus.js";
 import { playLink } from "./play.js";
-import { ask } from "./server.js";
+import { ask, forget } from "./server.js";
 
-const OUTCOMES = { P: "The mover loses", N: "The mover wins", D: "A draw" };
+const OUTCOMES = { P: "loses", N: "wins", D: "draws" };
 
 const listeners = [];
 let key = null;
-let start = null;
-let gameKey = null;
+let positions = [];
 
 // The listener gets the listed positions, each of which says whether the guess fails there.
 export const onSmallPositions = (listener) => listeners.push(listener);
 
 export async function updateSmall(game) {
-  byId("small").hidden = !game;
-  // A click on a listed position starts play there, and must not replace the list.
-  if (game?.key !== gameKey || !start) [gameKey, start] = [game?.key, game?.start ?? field("from")];
-  const wanted = game && JSON.stringify([game.key, start, field("guess")]);
-  if (wanted === key) return;
+  for (const id of ["small", "grouped-label"]) byId(id).hidden = !game;
+  const wanted = game && JSON.stringify([game.scopeKey, field("guess")]);
+  if (wanted === key) return draw();
+  if (!wanted || JSON.parse(key)?.[0] !== game.scopeKey) positions = [];
   key = wanted;
-  if (!game) return show("small");
+  forget("small");
+  draw();
+  if (!game) return;
   setStatus("table-status", "Computing…");
-  const reply = await ask("small", { start: game.start ? null : start, guess: field("guess") });
+  const reply = await ask("small", { guess: field("guess") });
   if (!reply) return;
-  setStatus("table-status", reply.error ?? "Small positions, by value", Boolean(reply.error));
-  const positions = reply.positions ?? [];
-  const rank = (position) => position.value ?? "PND".indexOf(position.outcome);
-  const groups = Map.groupBy(
-    positions.toSorted((a, b) => rank(a) - rank(b)),
-    heading,
-  );
-  show(
-    "small",
-    [...groups].flatMap(([title, own]) => [element("h3", {}, title), ...own.map(link)]),
-  );
+  positions = reply.positions ?? [];
+  const status = positions.length ? "Small positions, simplest first" : "None could be solved";
+  setStatus("table-status", reply.error ?? status, !positions.length);
+  draw();
   for (const listener of listeners) listener(positions);
 }
 
+let drawn = [];
+
+// A list that is drawn again would lose the focus.
+function draw() {
+  const isGrouped = (byId("grouped").checked = field("grouped") === "1");
+  if (drawn[0] === positions && drawn[1] === isGrouped) return;
+  drawn = [positions, isGrouped];
+  const rank = (position) => position.value ?? "PND".indexOf(position.outcome);
+  const ranked = positions.toSorted((a, b) => rank(a) - rank(b));
+  const groups = isGrouped ? [...Map.groupBy(ranked, heading)] : [[null, positions]];
+  show(
+    "small",
+    groups.flatMap(([title, own]) => [
+      title && element("h3", {}, title),
+      element("ul", {}, own.map(entry)),
+    ]),
+  );
+  byId("small").querySelector("a")?.setAttribute("tabindex", 0);
+}
+
 function heading({ value, outcome }) {
-  if (value === null) return OUTCOMES[outcome];
+  if (value === null) return `The mover ${OUTCOMES[outcome]}`;
   return value ? `Value ${value}` : "Value 0: the mover loses";
 }
 
-function link({ text, fails }) {
-  const node = playLink(text, fails ? `✕ ${text}` : text);
-  node.classList.toggle("fails", fails);
-  return node;
+function entry(position) {
+  const { text, value, outcome, fails } = position;
+  const link = playLink(text, fails ? `✕ ${text}` : text);
+  link.tabIndex = -1;
+  const label = element("strong", { title: heading(position) }, value ?? OUTCOMES[outcome]);
+  return element("li", { class: `${fails ? "fails" : ""} ${outcome}` }, link, label);
 }
+
+steerAmong(byId("small"), "a");
+byId("grouped").addEventListener("change", (event) =>
+  go({ grouped: event.target.checked ? 1 : null }),
+);

@@ -6,12 +6,15 @@ const PIXELS_OF_A_CLICK = 4;
 const ZOOM_STEP = 1.4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-export function zoomStep(grid, direction) {
+// The cursor, if there is one, keeps its place on the screen.
+export function zoomStep(grid, direction, cursor) {
+  if (cursor) grid.reveal(cursor);
   const corner = [grid.left, grid.wrap ? grid.top : grid.bottom];
-  grid.zoomTo(grid.scale * ZOOM_STEP ** direction, ...corner);
+  grid.zoomTo(grid.scale * ZOOM_STEP ** direction, ...(cursor ? grid.centreOf(cursor) : corner));
+  if (cursor) grid.reveal(cursor);
 }
 
-// `table` has `moved()`, `point(cell)`, `select(cell)` and `cursor()`.
+// `table` has `moved()`, `point(cell)`, `step(cell)`, `select(cell)` and `cursor()`.
 export function steer(canvas, grid, table) {
   steerByPointers(canvas, grid, table);
   const onWheel = (event) => {
@@ -70,9 +73,9 @@ function obeys({ key, shiftKey }, grid, table) {
       : [cursor[0] + across, cursor[1] - down];
     const cell = next.every((pile) => pile >= 0) ? next : cursor;
     grid.reveal(cell);
-    table.point(cell);
+    table.step(cell);
   } else if (key === "+" || key === "=" || key === "-") {
-    zoomStep(grid, key === "-" ? -1 : 1);
+    zoomStep(grid, key === "-" ? -1 : 1, table.cursor());
   } else if (key === "Enter" || key === " " || key === "Escape") {
     table.select(key === "Escape" ? null : cursor);
   } else {

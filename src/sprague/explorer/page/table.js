@@ -1,16 +1,19 @@
 // The table: its controls, its legend, and the cell that is pointed at or selected.
 
 import { drift, field, go, numberField, wholeFields } from "./address.js";
-import { Cells } from "./cells.js";
-import { byId, counted, element, setStatus, show } from "./dom.js";
-import { clamp, Grid } from "./grid.js";
+import { Cells, UNSOLVED } from "./cells.js";
+import { byId, counted, element, onSubmit, setStatus, show } from "./dom.js";
+import { clamp, Grid, MOST_CELLS } from "./grid.js";
 import { paint, swatch } from "./paint.js";
 import { selectedMarks, updateSelection } from "./selection.js";
+import { ask } from "./server.js";
 import { updateSmall } from "./small.js";
 import { steer, steerWrap, zoomStep } from "./steering.js";
 
 const MOST_WRAP = 4096;
 const HOME = { x: null, y: null, zoom: null };
+const CELLS_AROUND = 64;
+const BLANKS = { [-1]: "not a legal position", [UNSOLVED]: "not solved" };
 const OUTCOMES = ["the mover loses", "the mover wins", "a draw"];
 
 const canvas = byId("canvas");
@@ -19,14 +22,18 @@ const listeners = [];
 let game = null;
 let key = null;
 let cells = null;
+// Where the keys are, the cell that the readout is about, and the selected one as text.
 let cursor = null;
+let pointed = null;
+let selected = null;
 let isPaintDue = false;
 // What the law and the guess add to the picture.
 let overlay = { lines: [], isProved: false, misfits: null };
 
-export function pileCount(described) {
-  const wanted = numberField("piles", described.piles);
-  return described.pileCounts.includes(wanted) ? wanted : described.piles;
+// The changes to the address that select this cell, and bring it into view.
+export function cellChanges(cell) {
+  const [shown, slice] = [cell.slice(0, 2), cell.slice(2)];
+  return { cell: shown.join(","), slice: slice.join(",") || null, x: null, y: null };
 }
 
 // The table that is in the page now, with its slice; or null.
@@ -42,23 +49,26 @@ export function setOverlay(changes) {
 
 export function updateTable(described) {
   game = described;
-  const count = game ? pileCount(game) : 0;
+  const count = game?.scope?.names.length ?? 0;
   for (const id of ["map", "map-notes", "table-controls"]) byId(id).hidden = !count;
-  updateSmall(count ? null : game);
+  showScopes();
   const given = wholeFields("slice");
-  const slice = Array.from({ length: Math.max(count - 2, 0) }, (_, index) => given[index] ?? 0);
-  const wanted = count ? JSON.stringify([game.key, count, slice]) : null;
+  const slice = Array.from({ length: Math.max(count - 2, 0) }, (_, index) => given[index] ?? "0");
+  const wanted = count ? JSON.stringify([game.scopeKey, slice]) : null;
   if (wanted !== key) {
     cells?.close();
-    [key, cursor] = [wanted, null];
-    cells = count ? new Cells(slice, game.lastPlace, onCells) : null;
+    [key, cursor, pointed, selected] = [wanted, null, null, null];
+    cells = count ? new Cells(slice, game.scope.last, onCells) : null;
     overlay = { lines: [], isProved: false, misfits: null };
     if (count) showControls(count, slice);
   }
+  updateSmall(game?.scope && !count ? game : null);
+  if (game && !game.scope) setStatus("table-status", "Type a position under Play.");
   if (!count) return updateSelection(null);
   measure();
   readView(count);
-  updateSelection(game, slice, redrawTable);
+  const cell = wholeFields("cell");
+  updateSelection(game, cell.length === Math.min(count, 2) ? cell : [], slice, redrawTable);
   refresh();
 }
 
@@ -87,20 +97,36 @@ function readView(count) {
   const widest = grid.wrap ? (grid.width - grid.left) / (grid.wrap + 1) : usual;
   grid.zoomTo(numberField("zoom", Math.min(usual, widest)), 0, 0);
   grid.moveTo(numberField("x", 0), numberField("y", 0));
-  // A link to a cell gives no view.
-  const selected = wholeFields("cell");
-  if (field("y") === null && selected.length === Math.min(count, 2)) grid.reveal(selected);
+  const cell = wholeFields("cell").map(Number);
+  if (cell.length === Math.min(count, 2) && isWithinReach(cell)) {
+    // A link to a cell gives no view.
+    if (field("y") === null) grid.reveal(cell);
+    if (field("y") === null || String(cell) !== selected) cursor = pointed = cell;
+  }
+  selected = String(cell);
   byId("wrap").value = grid.wrap;
 }
 
-function showControls(count, slice) {
-  const options = game.pileCounts.map((each) =>
-    element("option", { selected: each === count }, each),
-  );
+// A cell beyond the largest table is still solved, but the view stays.
+function isWithinReach(cell) {
+  return cell.reduce((product, place) => product * (place + CELLS_AROUND), 1) <= MOST_CELLS;
+}
+
+function showScopes() {
+  const scopes = game?.scopes ?? [];
+  // Numbers of piles come in their order, before the others.
+  const rank = (scope) => Number(scope.key) || (scope.key === "part" ? 0 : Infinity);
+  const options = scopes
+    .toSorted((a, b) => rank(a) - rank(b) || 0)
+    .map((own) => element("option", { value: own.key, selected: own === game.scope }, own.title));
   show("piles", options);
   byId("piles-label").hidden = options.length < 2;
+}
+
+function showControls(count, slice) {
+  byId("goto").placeholder = game.scope.names.join(" ");
   byId("wrap-label").hidden = count > 1;
-  const names = game.pileNames[count].slice(2);
+  const names = game.scope.names.slice(2);
   if (byId("slices").children.length !== names.length) {
     const input = () => element("input", { type: "number", min: 0, onchange: changeSlice });
     show(
@@ -140,8 +166,8 @@ export function redrawTable() {
 }
 
 function draw() {
-  const marks = { cursor: cursor ? [cursor] : [], ...selectedMarks() };
-  const names = game.pileNames[pileCount(game)];
+  const marks = { cursor: pointed ? [pointed] : [], ...selectedMarks() };
+  const { names } = game.scope;
   const scene = { ...overlay, table: cells.table, hasValues: game.hasValues, names, marks };
   const top = paint(canvas, grid, scene);
   const [edge] = grid.pixelOf(grid.wrap, 0);
@@ -175,25 +201,38 @@ function showLegend(top, marks) {
 }
 
 function showReadout(names) {
-  const value = cursor ? cells.valueAt(cursor) : undefined;
+  const value = pointed ? cells.valueAt(pointed) : undefined;
   let text = "";
   if (value !== undefined) {
-    const piles = [...cursor, ...cells.slice].map((pile, index) => `${names[index]} = ${pile}`);
+    const piles = [...pointed, ...cells.slice].map((pile, index) => `${names[index]} = ${pile}`);
     const outcome = OUTCOMES[game.hasValues ? Math.min(value, 1) : value];
     const meaning = game.hasValues ? `value ${value}, ${outcome}` : outcome;
-    text = `${piles.join(", ")}: ${value < 0 ? "not a legal position" : meaning}`;
+    text = `${piles.join(", ")}: ${BLANKS[value] ?? meaning}`;
   }
   if (byId("readout").textContent !== text) byId("readout").textContent = text;
 }
 
 function point(cell) {
-  if (String(cell) === String(cursor)) return;
-  cursor = cell;
+  if (String(cell) === String(pointed)) return;
+  pointed = cell;
   redrawTable();
 }
 
+function step(cell) {
+  cursor = cell;
+  point(cell);
+}
+
+async function goTo() {
+  const reply = await ask("locate", { text: byId("goto").value });
+  if (reply?.error) show("selection", element("p", { class: "error" }, reply.error));
+  if (!reply?.cell) return;
+  go(cellChanges(reply.cell));
+  canvas.focus();
+}
+
 function select(cell) {
-  cursor = cell ?? cursor;
+  if (cell) step(cell);
   moved();
   go({ cell: cell && cell.join(",") });
 }
@@ -208,10 +247,14 @@ function rewrap(width) {
   moved();
 }
 
-steer(canvas, grid, { moved, point, select, cursor: () => cursor });
+steer(canvas, grid, { moved, point, step, select, cursor: () => cursor });
 steerWrap(byId("wrap-handle"), canvas, grid, rewrap);
 byId("wrap").addEventListener("change", (event) => go({ wrap: event.target.value, ...HOME }));
-byId("zoom-home").addEventListener("click", () => go({ ...HOME, cell: null }));
+byId("zoom-home").addEventListener("click", () => {
+  cursor = pointed = null;
+  go({ ...HOME, cell: null });
+});
+onSubmit("goto-form", goTo);
 byId("piles").addEventListener("change", (event) => {
   go({ piles: event.target.value, cell: null, slice: null, guess: null, ...HOME });
 });
@@ -220,7 +263,7 @@ for (const [id, direction] of [
   ["zoom-out", -1],
 ]) {
   byId(id).addEventListener("click", () => {
-    zoomStep(grid, direction);
+    zoomStep(grid, direction, cursor);
     moved();
   });
 }

@@ -2,16 +2,15 @@
 
 import ast
 import functools
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from sprague.core.errors import InputError
-from sprague.files.numbers import quoted, to_ascii
+from sprague.files.numbers import quoted
 from sprague.formulas.expressions import Expr, Op, Table, Unreadable, all_of, is_boolean, op, truth
 from sprague.formulas.operators import OF_POSITIONS
 from sprague.formulas.parser import Parser, Term
-from sprague.formulas.syntax import syntax_tree
+from sprague.formulas.syntax import syntax_tree, without_heading
 from sprague.formulas.whole.claims import SUBJECTS, WholeClaim
 from sprague.formulas.whole.printer import CALLS
 from sprague.formulas.whole.terms import (
@@ -35,9 +34,9 @@ def parse_whole(text: str, parameters: Mapping[str, Any] | None = None) -> Whole
 
     It may look into the rule's `parameters`.
     """
-    text = re.sub(r"\s+", " ", to_ascii(text)).strip()
+    text, heading = without_heading(text)
     formula, where, condition = text.partition(" where ")
-    subjects: set[str] = set()
+    subjects = set(heading) & set(SUBJECTS)
     try:
         term = _WholeParser(formula, subjects, parameters or {}).term(syntax_tree(formula))
         domain = (

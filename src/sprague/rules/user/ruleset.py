@@ -92,7 +92,7 @@ class PythonRule(Described):
 
         derivation = getattr(self.rule, "derivation", None)
         functions = (derivation.original if derivation else self.rule, self.where, self.hook)
-        return Steadiness(self.name, self._rule_options, functions, self.params)
+        return Steadiness(self.name, self.rule_options, functions, self.params)
 
     @functools.cached_property
     def _probe(self) -> "Probe":
@@ -119,6 +119,16 @@ class PythonRule(Described):
         named = [constant for usage in references.usages for constant in usage.constants]
         named += [reference.value for reference in references.read]
         return "".join(sorted({value for value in named if type(value) is str and len(value) == 1}))
+
+    def likely_positions(self) -> Iterator[Position]:
+        from sprague.formulas.expressions import Unreadable
+        from sprague.rules.position_type.drawing import drawn_positions
+        from sprague.rules.position_type.inference import position_sketch
+
+        with contextlib.suppress(Unreadable):
+            program = RuleSource(self.rule, self.params).program()
+            yield from drawn_positions(position_sketch(program))
+        yield from super().likely_positions()
 
     def constants(self) -> list[int]:
         """All the integers on which the rule may depend. A long container gives only three."""
@@ -313,7 +323,7 @@ class PythonRule(Described):
     def compact_options(self, part: Position) -> Iterator[Position]:
         if twin := self._with_repeats:
             self._kinds_used.add(OTHER)
-        return self._rule_options(part, twin) if twin else self.options(part)
+        return self.rule_options(part, twin) if twin else self.options(part)
 
     @property
     def value_options(self) -> Callable[[Position], Iterator[Position]]:
@@ -346,7 +356,8 @@ class PythonRule(Described):
 
         return with_indexes(self.rule, lists) or self.rule
 
-    def _rule_options(self, part: Position, twin: Rule | None = None) -> Iterator[Position]:
+    def rule_options(self, part: Position, twin: Rule | None = None) -> Iterator[Position]:
+        """The one place where the user's function, or its twin, is run."""
         rule, options, option = twin or self._indexed, None, None
         if type(part) is not int:
             self._refuse_iterator(part, None, None)

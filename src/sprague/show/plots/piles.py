@@ -18,7 +18,7 @@ from sprague.core.errors import SpragueError
 from sprague.core.game import Game
 from sprague.core.positions import IntArray, Shape
 from sprague.laws.discover import discover
-from sprague.laws.law import Law
+from sprague.laws.law import Law, claim_of
 from sprague.show.law_lines import law_lines
 from sprague.show.plots.style import ACCENT, INK, VALUES, add_legend, new_picture, whole_ticks
 from sprague.show.tables import outcome_table
@@ -70,7 +70,7 @@ def _draw_lines(axes: Axes, law: Law, shape: Shape) -> list[Any]:
     """Returns what the legend should show."""
     look: dict[str, Any] = {"color": ACCENT, "ls": "solid" if law.proof else "dashed"}
     look["path_effects"] = [withStroke(linewidth=2.4, foreground=INK)]
-    lines = law_lines(law, shape)
+    lines = law_lines(claim_of(law), shape)
     axes.add_collection(LineCollection(lines, lw=1.2, zorder=2, **look), autolim=False)
     return [Line2D([], [], label="the law's lines", **look)] * bool(lines)
 

@@ -5,7 +5,7 @@ without endless descents is there because the game of a lone head ends.
 """
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from operator import xor
 from typing import Any
@@ -28,13 +28,14 @@ from sprague.rules.ir.interpreter import FAILURES
 from sprague.rules.parts.listing import size_of
 from sprague.rules.parts.splits import Member, Move
 from sprague.rules.parts.values import Model
-from sprague.solving.parts import Decomposition, Outline
+from sprague.solving.parts import Decomposition, LonePart, Outline
 
 _MOST_BUILT_PLACES = 10**5
 # If the members' moves come in another order than the rule's, so few options are simply tried.
 _MOST_TRIED_ITEMS = 10**5
 _MOST_REMEMBERED = 16
 _MOST_VALUES_NAMED = 12
+_LENGTH_FOR_LONE_PARTS = 40
 # After these, the rule itself will say what is wrong, if anything is.
 _FAULTS = (CycleError, InputError, RuleError, *FAILURES)
 _WORDS = {
@@ -64,6 +65,29 @@ class SumOfParts(Decomposition):
         return found and found._replace(
             are_distinct=view.model is Model.PLACES, are_counts=view.model is Model.TOKENS
         )
+
+    def lone_part(self) -> LonePart | None:
+        split, view = self._split, self._split.view
+
+        def parts(position: Position) -> Iterable[int]:
+            if isinstance(position, HugeSet):
+                return position
+            return (member.item for member in split.members(position))
+
+        if view.is_row:
+            is_fixed = split.uses_length or view.length is not None
+            length = max(self._lone.length, 0 if is_fixed else _LENGTH_FOR_LONE_PARTS)
+            empty, full = view.symbols if view.model is Model.COINS else (0, 1)
+
+            def row(place: int) -> Position:
+                cells = tuple(full if at == place else empty for at in range(length))
+                return "".join(map(str, cells)) if view.kind is str else cells
+
+            return LonePart(row, parts, length - 1)
+        if view.kind is int:
+            return LonePart(lambda place: 1 << place, parts)
+        is_number = split.treats_numbers_alike and view.coordinates == 0
+        return LonePart(lambda number: view.kind([number]), parts) if is_number else None
 
     def _valued(self, part: Position) -> Valued:
         if id(part) not in self._latest:

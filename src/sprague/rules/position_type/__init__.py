@@ -1,0 +1,1 @@
+"""The type of a rule's position, inferred from its IR. It is a guess, on which no answer rests."""
