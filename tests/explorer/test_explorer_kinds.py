@@ -77,7 +77,7 @@ def test_any_number_of_piles_a_pasted_law_its_argument_and_lean(page, catalogue)
     for title, text in (("Why it holds", "Play ends, as every move"), ("Lean", "theorem")):
         page.locator("#found summary", has_text=title).click()
         expect(page.locator("#found details[open]").last).to_contain_text(text)
-    page.get_by_label("Of", exact=True).select_option("any")
+    page.locator("#piles").select_option("any")
     expect(page.locator("#found .formula")).to_have_text("g(piles) = xor(piles)")
     page.get_by_label("Your guess").fill("g(piles) = xor(piles)")
     expect(page.locator("#verdict .badge")).to_have_text("Proved")
@@ -86,7 +86,8 @@ def test_any_number_of_piles_a_pasted_law_its_argument_and_lean(page, catalogue)
 @pytest.mark.parametrize(
     ("game", "guess", "verdict"),
     [
-        ("ruler", "n & -n", "None of 1,000 small positions refutes it"),
+        ("ruler", "n & -n", "^Proved"),
+        ("ruler", "(n ^ (n - 1)) // 2 + 1 if n else 0", "None of 1,000 small positions refutes it"),
         ("ruler", "g(n) = n", "Refuted.*Counterexample: 3"),
         ("tree-pruning", "len(tree) == 0", "Refuted.*Counterexample: "),
         ("wythoff", "min(a, b) == floor(abs(a - b) * 1.618)", "golden ratio as phi"),

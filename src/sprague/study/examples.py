@@ -17,7 +17,7 @@ from sprague.core.huge_sets import HugeSet
 from sprague.core.positions import Position, is_piles, parts_of, source_text
 from sprague.core.ruleset import Ruleset
 from sprague.core.work import spend
-from sprague.study.scopes import openings_in
+from sprague.study.scopes import Solved, openings_in, solved_in
 
 _PLAYS, _MOVES_A_PLAY, _OPTIONS_A_MOVE = 3, 12, 40
 _MOST_REACHED, _DRAWS_OF_A_SIZE = 600, 40
@@ -25,13 +25,6 @@ _SMALL_SIZES = ((1, 3), (1, 9), (2, 3), (2, 6), (3, 3), (3, 5), (4, 3), (4, 5), 
 _SIZES_OF_OPENINGS = (6, 5, 4, 3)
 # A rule raises these when it is given a value of another kind.
 _ABOUT_KINDS = (TypeError, AttributeError, ValueError, IndexError, RecursionError)
-
-
-class Solved(NamedTuple):
-    position: Position
-    outcome: Outcome
-    # None under misère or loopy play.
-    value: int | None
 
 
 class Example(NamedTuple):
@@ -102,9 +95,9 @@ def _merit(game: Game, position: Position) -> _Merit:
     is_won = False
     with contextlib.suppress(LimitError), budgeted(allowances.PROBE):
         is_won = game.outcome(position) is Outcome.N
-    keeps_its_type = all(type(part) is type(first) or isinstance(part, HugeSet) for part in reached)
+    keeps_its_type = all(isinstance(part, type(first) | HugeSet) for part in reached)
     options = itertools.islice(game.options(position), _OPTIONS_A_MOVE)
-    return _Merit(True, keeps_its_type, len(set(options)) > 1, is_won)
+    return _Merit(True, keeps_its_type, len(list(options)) > 1, is_won)
 
 
 def _play(ruleset: Ruleset, part: Position, seed: int) -> Iterator[Position]:
@@ -121,29 +114,29 @@ def _play(ruleset: Ruleset, part: Position, seed: int) -> Iterator[Position]:
 
 def small_positions(game: Game, like: Position, most: int) -> list[Solved]:
     """Positions of the same kind as this part, simplest first, for as many as are soon solved."""
-    ruleset = ruleset_of(game)
-    found = list(itertools.islice(ruleset.vertices or (), most))
-    for source in () if found else (_drawn_like, _reached):
-        with at_most(allowances.PREVIEW), contextlib.suppress(RuleError):
-            for part in source(game, like):
-                with contextlib.suppress(InputError, RuleError):
-                    found += [] if isinstance(part, HugeSet) else [ruleset.read(part)]
-    if not ruleset.vertices:
-        found = sorted(set(found), key=lambda part: (_size(part), ruleset.part_text(part)))
+    found = list(itertools.islice(ruleset_of(game).vertices or (), most))
+    if not found:
+        # Only those that play reaches are sure to be meant, so they keep a share of the list.
+        reached = _simplest_first(game, _reached(game, like))
+        simplest = _simplest_first(game, itertools.chain(reached, _drawn_like(game, like)))
+        chosen = itertools.islice(_distinct([*reached[: most // 4], *simplest]), most)
+        found = _simplest_first(game, chosen)
     solved: list[Solved] = []
     with at_most(allowances.PICTURE):
         for part in found:
             # A drawn position may be one that the rule was never meant for.
             with contextlib.suppress(RuleError, CycleError, OverBudget), budgeted(allowances.PROBE):
                 solved.append(solved_in(game, part))
-            if len(solved) == most:
-                break
     return solved
 
 
-def solved_in(game: Game, position: Position) -> Solved:
-    value = None if game.misere or game.loopy else game.grundy(position)
-    return Solved(position, game.outcome(position), value)
+def _simplest_first(game: Game, parts: Iterable[Position]) -> list[Position]:
+    ruleset, found = ruleset_of(game), set()
+    with at_most(allowances.PREVIEW), contextlib.suppress(RuleError):
+        for part in (own for own in parts if not isinstance(own, HugeSet)):
+            with contextlib.suppress(InputError, RuleError):
+                found.add(ruleset.read(part))
+    return sorted(found, key=lambda part: (_size(part), ruleset.part_text(part)))
 
 
 def _drawn_like(game: Game, like: Position) -> Iterator[Position]:

@@ -21,8 +21,8 @@ from sprague.formulas.whole.printer import whole_sentence
 from sprague.laws.prove import prove
 from sprague.proofs.proof import Proof
 from sprague.rules.described import Described
-from sprague.study.examples import Solved, small_positions, solved_in
-from sprague.study.scopes import ANY, Scope
+from sprague.study.examples import small_positions
+from sprague.study.scopes import ANY, Scope, Solved
 
 _OF_WHOLE_POSITIONS = rf"\b({'|'.join(name for name in SUBJECTS if name != 'n')}|factors)\b"
 _MOST_TESTED = 1000
@@ -82,6 +82,12 @@ class Guess:
         wrong = f"{place} {'loses' if loses else 'does not lose'}, against the claim."
         return None if bool(claimed) == loses else wrong
 
+    @property
+    def is_the_known_formula(self) -> bool:
+        """Whether a theorem of the scope says just this."""
+        known = self._scope.known
+        return known is not None and self.claim.expr == parse_claim(known.formula, 1).expr
+
     def verdict(self, like: Position) -> Verdict:
         """The prover's, if it has one; else that of small positions like this part."""
         proof = self.proof(like)
@@ -128,7 +134,7 @@ class Guess:
         with at_most(allowances.PICTURE):
             for index in itertools.islice(_by_size(scope.sides), _MOST_TESTED):
                 with contextlib.suppress(InputError, RuleError, CycleError):
-                    found.append((index, solved_in(*scope.position_at(index))))
+                    found.append((index, scope.solved_at(index)))
         return found
 
 

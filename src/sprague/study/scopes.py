@@ -4,8 +4,10 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
+from sprague.core.answers import Outcome
+from sprague.core.engine import Unsuited
 from sprague.core.errors import InputError
 from sprague.core.game import Game, ruleset_of
 from sprague.core.notation import listed, pile_names
@@ -19,6 +21,18 @@ if TYPE_CHECKING:
 ANY: Final = "any"
 PART, OPENINGS = "part", "openings"
 _MOST_PILES, _MOST_PARTS_MARKED = 6, 200
+
+
+class Solved(NamedTuple):
+    position: Position
+    outcome: Outcome
+    # None under misère or loopy play.
+    value: int | None
+
+
+def solved_in(game: Game, position: Position) -> Solved:
+    value = None if game.misere or game.loopy else game.grundy(position)
+    return Solved(position, game.outcome(position), value)
 
 
 @dataclass(frozen=True)
@@ -51,6 +65,17 @@ class Scope:
         openings = openings_in(self.table)
         return openings.game_at(index), openings.played(position).position
 
+    def solved_at(self, index: Piles) -> Solved:
+        """A lone part skips the race between methods, which would be most of its cost."""
+        from sprague.solving.plays import decomposition_of
+
+        game, position = self.position_at(index)
+        if self.lone and (engine := decomposition_of(game, position)):
+            with contextlib.suppress(Unsuited):
+                value = engine.value(position)
+                return Solved(position, Outcome.N if value else Outcome.P, value)
+        return solved_in(game, position)
+
     def cells_of(self, option: Position) -> Iterator[Piles]:
         """A move may leave several heaps, or several heads."""
         for part in parts_of(option):
@@ -69,6 +94,7 @@ def scopes_of(game: Game, like: Position, *, is_given: bool, openings: Game | No
     count = len(ruleset_of(game).piles_of(like) or ())
     prefers_one = ruleset_of(game).takes(None) and ruleset_of(game).prefers_heaps
     usual = count if is_given or count > _MOST_PILES else 1 if prefers_one else 2
+    usual = usual if usual in counts else count
     scopes = [
         Scope(str(n), f"{n} piles" if n > 1 else "One heap", game, n, game, game)
         for n in counts

@@ -9,8 +9,8 @@ from sprague.core.boxes import ILLEGAL
 from sprague.core.budgets import OverBudget, at_most, budgeted
 from sprague.core.errors import CycleError, InputError, RuleError
 from sprague.core.game import ruleset_of
+from sprague.core.limits import paced
 from sprague.core.positions import IntArray, Piles, Shape
-from sprague.study.examples import solved_in
 from sprague.study.scopes import OPENINGS, Scope
 
 UNSOLVED = -3
@@ -30,6 +30,8 @@ def window_table(scope: Scope, shape: Shape, others: Piles) -> IntArray:
     if scope.key == OPENINGS:  # Each may cost many times as much as the one before.
         return _one_by_one(scope, shape, others)
     try:
+        if scope.table is not scope.game:
+            return _lone_values(scope, shape)
         table = outcome_table(game, box) if game.misere or game.loopy else game.table(box)
     except (RuleError, CycleError):
         if math.prod(shape) > _MOST_CELLS_ONE_BY_ONE:
@@ -41,6 +43,16 @@ def window_table(scope: Scope, shape: Shape, others: Piles) -> IntArray:
     return table[index]
 
 
+def _lone_values(scope: Scope, shape: Shape) -> IntArray:
+    import numpy as np
+
+    table = np.full(shape, ILLEGAL)
+    for number in paced(range(shape[0])):
+        with contextlib.suppress(InputError):
+            table[number] = scope.solved_at((number,)).value
+    return table
+
+
 def _one_by_one(scope: Scope, shape: Shape, others: Piles) -> IntArray:
     import numpy as np
 
@@ -50,7 +62,7 @@ def _one_by_one(scope: Scope, shape: Shape, others: Piles) -> IntArray:
         for index in sorted(itertools.product(*map(range, corner)), key=max):
             with contextlib.suppress(RuleError, CycleError, OverBudget), budgeted(allowances.MENU):
                 try:
-                    _, outcome, value = solved_in(*scope.position_at((*index, *others)))
+                    _, outcome, value = scope.solved_at((*index, *others))
                     table[index] = "PND".index(outcome) if value is None else value
                 except InputError:
                     table[index] = ILLEGAL

@@ -62,10 +62,15 @@ def prove(request: Request) -> dict[str, Any]:
     from sprague.study.guesses import Guess
 
     game, scope = request.game, request.scope
-    proof, cell, position = Guess(scope, request.field("guess", str)).verdict(request.like)
+    guess = Guess(scope, request.field("guess", str))
+    if scope.known and guess.is_the_known_formula:
+        details = [f"By a known theorem, {scope.known.reason}."]
+        return {"status": "proved", "claim": f"g(n) = {scope.known.formula}", "details": details}
+    proof, cell, position = guess.verdict(request.like)
     is_refuted = proof.status == "refuted"
     return {
         "status": proof.status,
+        "hasArgument": proof.proved,
         "claim": proof.claim,
         "details": [*filter(None, [proof.failure, proof.reason]), *proof.obligations],
         "move": proof.move and move_words(game, proof.move, with_option=not scope.lone),

@@ -75,13 +75,13 @@ async function prove(guess) {
   const reply = await ask("prove", { guess });
   if (!reply) return;
   if (reply.error) return show("verdict", element("p", { class: "error" }, reply.error));
-  const isProved = reply.status === "proved";
   show(
     "verdict",
     element("p", {}, badge(reply.status), element("code", {}, reply.claim)),
     list([...reply.details, ...(reply.move ? [`The move: ${reply.move}`] : [])]),
     reply.counterexample && element("p", {}, "Counterexample: ", counterexampleLink(reply)),
-    isProved && [argumentNode("Why it holds", guess, false), argumentNode("Lean", guess, true)],
+    reply.hasArgument && argumentNode("Why it holds", guess, false),
+    reply.hasArgument && argumentNode("Lean", guess, true),
   );
 }
 

@@ -35,6 +35,11 @@ export function showRule(game) {
   const { misere, params } = chosenGame();
   show("rules", game && [game.rules, ...game.notes].filter(Boolean).join(" "));
   byId("misere").checked = Boolean(game?.misere ?? misere);
+  // A file may hold many rules.
+  const first = [...byId("source").children].find((item) =>
+    item.textContent.startsWith(`def ${game?.name}(`),
+  );
+  if (first && byId("rule-error").hidden) byId("source").scrollTop = first.offsetTop - 40;
   const typed = Object.entries(params).map(([name, text]) => ({ name, text, isAdjustable: true }));
   const controls = (game?.parameters ?? typed).map(({ name, text, isAdjustable }) =>
     control(name, `p.${name}`, text, isAdjustable),
