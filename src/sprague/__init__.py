@@ -88,7 +88,7 @@ def _html_of(thing: object) -> str | None:
 
 _Displayed._html_of = _html_of
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Basis",

@@ -54,7 +54,9 @@ def flips(white, n=30):
 
 def nimble(coins):
     for i, count in enumerate(coins):
-        for j in range(i * (count > 0)):
+        for j in range(i):
+            if not count:
+                continue
             after = list(coins)
             after[i] -= 1
             after[j] += 1
