@@ -185,7 +185,7 @@ class PythonRule(Described):
         except Unreadable:
             return False
         # These were made from the old values, and speak of other kinds of position too.
-        for name in ("_probe", "_constants", "_indexed", "_with_repeats"):
+        for name in ("_probe", "_constants", "_long_lists", "_indexed", "_with_repeats"):
             vars(self).pop(name, None)
         return True
 
@@ -343,13 +343,20 @@ class PythonRule(Described):
 
         return with_repeats(rule)
 
+    @property
+    def longest_indexed_list(self) -> int:
+        """The length of the longest list that an index may save the rule from scanning."""
+        return 0 if self._indexed is self.rule else max(map(len, self._long_lists))
+
+    @functools.cached_property
+    def _long_lists(self) -> list[Any]:
+        values = (reference.value for reference in self._steadiness.references.found)
+        return [own for own in values if isinstance(own, SEQUENCES) and len(own) >= _LONG_LIST]
+
     @functools.cached_property
     def _indexed(self) -> Rule:
         """The rule, or a twin with the same options that scans no long list."""
-        values = (reference.value for reference in self._steadiness.references.found)
-        lists = [
-            value for value in values if isinstance(value, SEQUENCES) and len(value) >= _LONG_LIST
-        ]
+        lists = self._long_lists
         if not lists or type(self.rule) is not types.FunctionType or self._steadiness.keeps_state:
             return self.rule
         from sprague.rules.user.indexed_scans import with_indexes
