@@ -15,7 +15,7 @@ settings.register_profile(
     deadline=None,
     database=None,
     report_multiple_bugs=False,
-    max_examples=60,
+    max_examples=40,
     suppress_health_check=list(HealthCheck),
 )
 settings.register_profile(

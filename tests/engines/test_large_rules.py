@@ -12,6 +12,7 @@ import sprague as sg
 from sprague.core import allowances
 from sprague.core.errors import Limit
 from sprague.core.game import ruleset_of
+from sprague.engines.compiled.search import compiled_search_of
 from sprague.engines.suitable_at_any_size import engine_at_any_size
 from sprague.rules.user.indexed_scans import with_indexes
 
@@ -80,6 +81,20 @@ def test_a_long_list_of_words_gives_the_outcomes_of_its_graph():
     assert ruleset_of(game)._indexed is not by_start
     for word in words[:40]:
         assert game.outcome(word[-2:]) == graph.outcome(word[-2:])
+
+
+@pytest.mark.parametrize("loopy", [False, True])
+def test_a_very_long_list_keeps_its_index_and_is_not_scanned_in_machine_code(loopy):
+    words = tuple(f"{n:05}{n - 1:05}" for n in range(1, 60_000))
+
+    def chain(ending, words):
+        for word in words:
+            if word.startswith(ending):
+                yield word[5:]
+
+    game = sg.game(chain, loopy=loopy, words=words)
+    assert game.outcome("59998") == "P"
+    assert not compiled_search_of(ruleset_of(game), misere=False).applies("1", needs_value=True)
 
 
 def beavers(length, least):

@@ -64,7 +64,7 @@ def test_a_rule_that_shows_no_kind_asks_for_a_position(page, open_rule):
 
 
 def test_a_law_of_openings(page, open_rule):
-    open_rule(MERGE, "--misere", "--start", "ones")
+    open_rule(MERGE, "--misere", "--start", "ones", "--seconds", 12)
     expect(page.locator("#found")).to_contain_text("n loses iff n in (2, 3, 4)")
     page.get_by_label("Your guess").fill("n in (2, 3)")
     page.locator("#verdict").get_by_role("link", name="1 1 1 1").click()
@@ -127,14 +127,12 @@ def test_a_list_is_typed_with_spaces_and_a_large_parameter_gets_a_large_heap(pag
 
 def test_an_endless_loop_is_named_while_it_runs_and_the_page_recovers(page, open_rule):
     open_rule(
-        "def rule(n):\n    while n == 10**6: pass\n    yield from range(n + 0 // (n - 99))[-1:]\n",
+        "def rule(n):\n    while str(n) == '765432': pass\n    yield from range(n + 0 // (n - 99))[-1:]\n",
         *("--seconds", 600),
     )
-    enter(page, "From", "10^6")
-    expect(page.locator("#rule-error")).to_contain_text(
-        "stuck at position 1000000 (rule.py, line 2"
-    )
-    expect(page.locator("#source .failing")).to_contain_text("while n")
+    enter(page, "From", "765432")
+    expect(page.locator("#rule-error")).to_contain_text("stuck at position 765432 (rule.py, line 2")
+    expect(page.locator("#source .failing")).to_contain_text("while str")
     enter(page, "From", "99")
     expect(page.locator("#rule-error")).to_contain_text("ZeroDivisionError")
     enter(page, "From", "1")

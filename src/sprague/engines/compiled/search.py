@@ -36,6 +36,8 @@ _Answer = TypeVar("_Answer")
 _TYPES = (int, tuple, str, frozenset)
 _ANY_VALUE = 2**15
 # After so many failures, or programs, positions of one type are left to the plain search.
+# Machine code scans a list that the plain search has an index of, and beyond this is slower.
+_LONGEST_SCAN = 2000
 _MOST_FAILURES, _MOST_PROGRAMS = 2, 12
 _MOST_MEMBERS = 512
 _ROWS_AT_ONCE = 1 << 16
@@ -80,6 +82,8 @@ class CompiledSearch(Engine):
 
     def applies(self, part: Position, *, needs_value: bool) -> bool:
         if type(part) not in _TYPES or (type(part) is not int and len(part) > _MOST_MEMBERS):
+            return False
+        if self.rule.longest_indexed_list > _LONGEST_SCAN:
             return False
         failed_at = self._compilations[type(part)].failed_at
         return len(failed_at) < _MOST_FAILURES and not any(own is part for own in failed_at)

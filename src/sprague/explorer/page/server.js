@@ -46,10 +46,10 @@ export function setFault(name, fault) {
   if (fault?.error === faults.get(name)?.error) return;
   if (fault) faults.set(name, fault);
   else faults.delete(name);
-  showFault(faults.values().next().value);
+  showFault([...faults.values()].at(-1));
 }
 
-// The listener gets the first fault that still stands, if there is one.
+// The listener gets the latest fault that still stands, if there is one.
 export const onFault = (listener) => (showFault = listener);
 
 async function replyTo(name, body) {

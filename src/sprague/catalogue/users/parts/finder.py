@@ -42,6 +42,10 @@ class RuleParts(PartFinder):
             return True
         if type(part) not in (tuple, frozenset, str) or self._ruleset.where is not None:
             return False
+        # Once a set or a string has split, a search of the next one would only be in the way.
+        latest, _, engine = self._latest or (None, None, None)
+        if engine and type(part) is type(latest) and type(part) is not tuple:
+            return True
         if len(part) > _MANY_MEMBERS or any(type(own) is tuple for own in part):
             return True
         # Few piles may well be a game for the engines on boxes, which need no second reading.
