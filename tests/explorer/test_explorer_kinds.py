@@ -127,7 +127,8 @@ def test_a_list_is_typed_with_spaces_and_a_large_parameter_gets_a_large_heap(pag
 
 def test_an_endless_loop_is_named_while_it_runs_and_the_page_recovers(page, open_rule):
     open_rule(
-        "def rule(n):\n    while str(n) == '765432': pass\n    yield from range(n + 0 // (n - 99))[-1:]\n",
+        "def rule(n):\n    while str(n) == '765432': pass\n"
+        "    yield from range(n + 0 // (n - 99))[-1:]\n",
         *("--seconds", 600),
     )
     enter(page, "From", "765432")

@@ -162,3 +162,12 @@ def test_the_parts_of_a_cram_board_are_its_components(board):
     components = networkx.connected_components(networkx.Graph(as_graph(board)))
     lines, pieces = parts_of_board(board)
     assert sorted([*lines, *map(len, pieces)]) == sorted(map(len, components))
+
+
+@pytest.mark.parametrize("board", ["30x30", "4x4", "2x6"])
+def test_the_second_player_mirrors_any_move_on_an_even_board_of_cram(board):
+    game = sg.load("cram")
+    for option in list(game.options(board))[::7][:40]:
+        answer = next(game.winning_moves(option)).to
+        assert answer == answer[::-1]
+        assert answer.count("#") == 4

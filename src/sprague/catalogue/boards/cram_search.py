@@ -44,13 +44,16 @@ def _is_mirrored(board: str) -> bool:
 
 
 def _mirroring_move(board: str) -> tuple[int, int] | None:
-    """A domino in the middle that leaves a mirrored board."""
+    """A domino that leaves a mirrored board: the image of one that lies there, or the middle."""
     stride, middle = len(board.partition(ROW_END)[0]) + 1, (len(board) - 1) / 2
+    unmatched = (at for at, mark in enumerate(board) if mark == FREE != board[-1 - at])
+    lone = [] if board == board[::-1] else list(itertools.islice(unmatched, 3))
     for gap in (1, stride):
-        first, second = int(middle - gap / 2), int(middle + gap / 2)
-        fits = second - first == gap and first >= 0 and first + second == len(board) - 1
-        if fits and board[first] == board[second] == FREE:
-            return (first, second) if _is_mirrored(covered(board, first, second)) else None
+        first, second = lone if len(lone) == 2 else (int(middle - gap / 2), int(middle + gap / 2))
+        fits = second - first == gap and first >= 0 and second < len(board)
+        is_free = fits and board[first] == board[second] == FREE
+        if is_free and _is_mirrored(covered(board, first, second)):
+            return first, second
     return None
 
 
@@ -99,9 +102,8 @@ class Cram(Engine):
         if FREE in part and _is_mirrored(part):
             return Justification(Basis.PROVED, "The second player mirrors each move in the centre.")
         if _mirroring_move(part):
-            return Justification(
-                Basis.PROVED, "The mover covers the centre, and then mirrors each move."
-            )
+            first = "covers the centre" if part == part[::-1] else "makes the board symmetric"
+            return Justification(Basis.PROVED, f"The mover {first}, and then mirrors each move.")
         return super().justification(part)
 
     def options_worth(self, part: str, value: int) -> Iterator[str]:

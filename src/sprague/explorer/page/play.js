@@ -110,7 +110,8 @@ function turnText() {
   const { history, position, isOver, lastMoverWon } = match;
   if (!isOver) {
     const player = spragueReplies() ? "Your move" : `${person()} moves`;
-    return `${isReplyDue() ? "Sprague moves" : player} from ${position}`;
+    const isDrawnOnly = match.parts.some(({ view }) => view?.is_written_out);
+    return `${isReplyDue() ? "Sprague moves" : player}${isDrawnOnly ? "" : ` from ${position}`}`;
   }
   if (!history.length) {
     return `There is no move from ${position}, so the mover ${lastMoverWon ? "loses" : "wins"}.`;
