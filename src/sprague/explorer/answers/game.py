@@ -10,9 +10,8 @@ from sprague.core.game import ruleset_of
 from sprague.core.notation import pile_names
 from sprague.core.positions import parts_of
 from sprague.explorer.answers.parameters import controls
-from sprague.explorer.answers.session import Request, Session
+from sprague.explorer.answers.session import Request
 from sprague.show.solutions import retypable_text
-from sprague.study.examples import Example, example_of, shown_in_catalogue, some_openings
 from sprague.study.scopes import Scope
 
 
@@ -22,11 +21,11 @@ def describe(request: Request) -> dict[str, Any]:
     entry = CATALOGUE.get(session.spec.partition(":")[0].lower())
     position, like = None, request.field("like", str)
     with contextlib.suppress(SpragueError):  # Play says what is wrong with a typed position.
-        position = request.position
+        position = game.parse(like) if like else None
     if position is None:
         position, like = session.start, ""
     is_given = position is not None
-    position, fault = (position, None) if is_given else _example(session)
+    position, fault = (position, None) if is_given else session.example
     if not is_given and position is not None:
         like = retypable_text(game, position)
     parts = () if position is None else parts_of(position)
@@ -45,13 +44,6 @@ def describe(request: Request) -> dict[str, Any]:
         "fault": fault and str(fault),
         "notes": ruleset_of(game).notes,
     }
-
-
-def _example(session: Session) -> Example:
-    suggested = shown_in_catalogue(session.game, session.spec)
-    return example_of(
-        session.game, some_openings(session.openings) if session.openings else suggested
-    )
 
 
 def _scope_json(scope: Scope) -> dict[str, Any]:

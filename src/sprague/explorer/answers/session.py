@@ -13,13 +13,13 @@ from sprague.explorer.answers.parameters import changed_parameters, changed_spec
 from sprague.explorer.subject import Subject
 from sprague.files.numbers import parse_number
 from sprague.files.settings import reading_files, without_files
+from sprague.study.examples import Example, example_of, shown_in_catalogue, some_openings
 from sprague.study.scopes import Scope, openings_in, scopes_of
 
 if TYPE_CHECKING:
     from sprague.explorer.answers.replay import Replay
 
 _Value = TypeVar("_Value")
-ASK_FOR_A_POSITION = "the rule does not show what a position looks like; type one under Play"
 
 
 class Session:
@@ -31,6 +31,12 @@ class Session:
         self.game, self.spec, self.start, self.openings = game, spec, start, openings
         self.scopes: dict[tuple[Position, bool], list[Scope]] = {}
         self.replay: Replay | None = None
+
+    @functools.cached_property
+    def example(self) -> Example:
+        if self.openings:
+            return example_of(self.game, some_openings(self.openings))
+        return example_of(self.game, shown_in_catalogue(self.game, self.spec))
 
 
 class Request:
@@ -54,12 +60,14 @@ class Request:
 
     @functools.cached_property
     def position(self) -> Position:
-        """The one that the page was given, or else the command's."""
+        """The one that the page was given, or else the command's, or else an example."""
         if text := self.field("like", str):
             return self.game.parse(text)
-        if self.session.start is None:
-            raise InputError(ASK_FOR_A_POSITION)
-        return self.session.start
+        if self.session.start is not None:
+            return self.session.start
+        if self.session.example.position is None:
+            raise InputError("the rule does not show its kind of position; type one under Play")
+        return self.session.example.position
 
     @property
     def like(self) -> Position:
