@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 NATIVE_SOURCES := $(wildcard native/*.[ch]pp native/*/*.[ch]pp)
 BUILD_INPUTS := pyproject.toml CMakeLists.txt $(NATIVE_SOURCES)
 
-.PHONY: install demo test lint sanitize clean
+.PHONY: install demo test test-browser lint sanitize clean
 
 install: $(VENV)/installed
 
@@ -25,8 +25,13 @@ demo: install
 	$(BIN)/sprague solve number 3 5 7
 	$(BIN)/sprague solve number 10^30 10^31
 
+PYTEST := $(BIN)/python -m pytest -q -rsfE --numprocesses auto --maxprocesses 4 --dist worksteal
+
 test: install
-	$(BIN)/python -m pytest -q -rsfE --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST) --ignore tests/explorer/page
+
+test-browser: install
+	$(PYTEST) tests/explorer/page
 
 lint: $(VENV)/linters
 	$(BIN)/ruff check .

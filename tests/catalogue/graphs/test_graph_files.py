@@ -178,14 +178,19 @@ def write_node_link(graph, path):
     path.write_text(json.dumps(nx.node_link_data(graph, edges="links")))
 
 
+def write_gml(graph, path):
+    """By itself NetworkX would write a tuple without its spaces, which is another name."""
+    nx.write_gml(nx.relabel_nodes(graph, str), path)
+
+
 WRITERS = {
     "g.edgelist": nx.write_edgelist,
     "weighted.edgelist": nx.write_weighted_edgelist,
     "g.adjlist": nx.write_adjlist,
     "g.graphml": nx.write_graphml,
     "g.gexf": nx.write_gexf,
-    "g.gml": lambda graph, path: nx.write_gml(graph, path, str),
-    "gml.txt": lambda graph, path: nx.write_gml(graph, path, str),
+    "g.gml": write_gml,
+    "gml.txt": write_gml,
     "g.json": write_node_link,
 }
 
