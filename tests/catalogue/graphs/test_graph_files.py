@@ -209,6 +209,19 @@ def test_whatever_networkx_writes_is_read(tmp_path_factory, pairs, named, name):
     assert all(len(list(game.options(v))) == graph.out_degree(v) for v in graph)
 
 
+@pytest.mark.parametrize(
+    ("text", "edges"),
+    [
+        ("v1 v2 {'weight': 1}\nv3 v4 {'weight': 2}\n", ["v1>v2", "v3>v4"]),
+        ("v1 v2 0.5\nv3 v4 1.5\n", ["v1>v2", "v3>v4"]),
+        ("v1 v2\n", ["v1>v2"]),
+    ],
+)
+def test_an_edge_whose_ends_are_named_like_columns_is_no_heading(tmp_path, text, edges):
+    (path := tmp_path / "g.edgelist").write_text(text)
+    assert spelt(sg.graph(path)) == edges
+
+
 def test_options_settle_what_is_ambiguous(sprague, tmp_path):
     path = tmp_path / "g.txt"
     path.write_text("4 2\n1 2\n2 3\n")

@@ -81,12 +81,18 @@ def _lead(table: Table) -> int:
 
 def _is_heading(table: Table, row: Row) -> bool:
     """Whether the row names columns. `start end` is an edge, if other edges use those vertices."""
+    if _ATTRIBUTES.search(" ".join(row.fields)):
+        return False
     if is_above_labels(table, row) and len(row.fields) > 1:
         return True
     if ends := named_ends(row.fields):
         words = {row.fields[column].casefold() for column in ends}
         is_sure = words in ({"source", "target"}, {"from", "to"}, {"src", "dst"})
-        return is_sure or not _is_used(row, table.sample, range(len(row.fields)))
+        has_weight = any(map(_NUMBER.fullmatch, row.fields))
+        is_like_an_edge = has_weight or not table.sample[1:]
+        return is_sure or not (
+            is_like_an_edge or _is_used(row, table.sample, range(len(row.fields)))
+        )
     has_labels = row is not table.sample[-1] and bool(table.sample[-1].fields[0])
     return len(row.fields) > 2 and has_labels and bool(INDEX.fullmatch(row.fields[0]))
 
