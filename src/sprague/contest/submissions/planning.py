@@ -119,6 +119,11 @@ class Planner:
     def _as_a_whole(self, problem: Problem) -> list[Case] | None:
         if problem.parameters:
             return None
+        # The induction over the piles cannot prove a law of a rule that takes just so many.
+        if problem.kind.name == "piles" and len(problem.counts) == 1 and not self._guess:
+            count, takes = problem.counts[0], ruleset_of(problem.game).takes
+            if takes(count) and not (takes(count + 1) or takes(count + 2)):
+                return None
         game, like = problem.game, typical_position(problem, problem.game)
         for example in [None, like] if problem.kind.name == "piles" else [like]:
             law = law_of_positions(
